@@ -1,0 +1,70 @@
+"""Tables as dataclasses of NumPy arrays, and the array idioms that the engine shares.
+
+pandas and pyarrow stay off the ranking path: importing them takes longer than ranking an exome.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Fields are arrays, or further `Columns`, with one row for each item."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: Array | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*(c[0].concat(c) if isinstance(c[0], Columns) else np.concatenate(c) for c in columns))
+
+
+def objects(values: Iterable[Any]) -> Array:
+    return np.fromiter(values, dtype=object)
+
+
+def offsets_of(counts: Array) -> Array:
+    """Where each group starts, and then the total."""
+    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+def expand(start: Array, end: Array) -> tuple[Array, Array]:
+    """Every integer of the half-open ranges, as (which range, value)."""
+    counts = np.maximum(end - start, 0)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (start - offsets_of(counts)[:-1])[owner]
+
+
+def run_starts(*keys: Array) -> Array:
+    """True for each row that differs from the one before it in any key."""
+    changed = np.zeros(len(keys[0]), bool)
+    changed[:1] = True
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
+    return changed
+
+
+def best_of_groups(group: Array, *preference: Array) -> Array:
+    """The row of each group that sorts first by `preference`, in group order. Earlier rows win ties."""
+    order = np.lexsort((*reversed(preference), group))
+    return order[run_starts(group[order])]
+
+
+def find_sorted(haystack: Array, needles: Array) -> tuple[Array, Array]:
+    """(found, index) of each needle. The index means nothing where the needle wasn't found."""
+    if not len(haystack) or not len(needles):
+        return np.zeros(len(needles), bool), np.zeros(len(needles), np.int64)
+    # A block of a sorted file spans a sliver of the genome; searching only that keeps the work in cache.
+    low, high = np.searchsorted(haystack, [needles.min(), needles.max()])
+    index = np.minimum(low + np.searchsorted(haystack[low:high], needles), len(haystack) - 1)
+    return haystack[index] == needles, index

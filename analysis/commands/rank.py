@@ -1,0 +1,117 @@
+"""Rank the genes of a VCF, or of each Phenopacket, and write ID.genes.tsv, ID.variants.tsv and ID.json."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from analysis.commands import say
+from analysis.errors import InputError, Level, counted
+from analysis.home import reference_folder
+from analysis.inputs.ped import parse_ped
+from analysis.inputs.phenopacket import parse_phenopacket
+from analysis.inputs.request import Request
+from analysis.inputs.settings import MODELS, Settings
+from analysis.inputs.text import read_text
+from analysis.phenotype.ontology import ids_in
+from analysis.pipeline import analyse
+from analysis.reference.build import live_release
+from analysis.reference.release import Release
+from analysis.results.files import SUFFIXES, write_result
+from analysis.results.result import Result
+from analysis.variants.genome import Assembly
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("packets", nargs="*", type=Path, metavar="PHENOPACKET", help="schema v2 or v1, JSON or YAML")
+    parser.add_argument("--vcf", type=Path, metavar="FILE", help="plain, gzip, bgzip or BCF; no index needed")
+    parser.add_argument(
+        "--hpo", action="append", default=[], metavar="IDS", help="present features, separated by commas"
+    )
+    parser.add_argument("--absent", action="append", default=[], metavar="IDS", help="features that were ruled out")
+    parser.add_argument("--ped", type=Path, metavar="FILE", help="the family")
+    parser.add_argument("--proband", default="", metavar="ID", help="the patient's sample name")
+    parser.add_argument("--assembly", metavar="GRCh37|GRCh38", help="needed only if the VCF can't tell")
+    parser.add_argument("--model", choices=MODELS, default=Settings.model)
+    parser.add_argument("--reference", type=Path, metavar="DIR", help="default: the installed reference")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+
+
+def run(arguments: Namespace) -> int:
+    if not arguments.packets and not arguments.vcf:
+        raise InputError("Give a VCF with --vcf, or one or more Phenopackets.")
+    if len(arguments.packets) > 1 and (arguments.vcf or arguments.hpo or arguments.absent):
+        raise InputError("--vcf, --hpo and --absent describe one patient, so they can't go with several Phenopackets.")
+    release = Release(arguments.reference) if arguments.reference else live_release(reference_folder(), say)
+    settings = Settings(model=arguments.model)
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    inputs, written, failures = arguments.packets or [arguments.vcf], set(), 0
+    for path in inputs:
+        try:
+            request = _request(path, arguments)
+            name = _file_name(request.id)
+            if name.lower() in written:
+                raise InputError(f"Another Phenopacket has the id {name!r}, and its results would be overwritten.")
+            written.add(name.lower())
+            _clear_outputs(arguments.out, name, inputs)
+            result = analyse(request, release, settings)
+            write_result(result, arguments.out, name)
+            _report(result, arguments.out / name, brief=len(inputs) > 1)
+        except InputError as error:
+            failures += 1
+            say(f"Error: {path}: {error}")
+    if failures and len(inputs) > 1:
+        say(f"{failures} of {len(inputs)} cases failed.")
+    return int(failures > 0)
+
+
+def _read(path: Path, kind: str) -> str:
+    try:
+        with path.open("rb") as file:
+            return read_text(file, kind)
+    except OSError as error:
+        raise InputError(f"The {kind} {path} can't be read: {error.strerror}.") from None
+
+
+def _request(path: Path, arguments: Namespace) -> Request:
+    stem = path.name.lstrip(".").partition(".")[0]
+    request = parse_phenopacket(_read(path, "Phenopacket"), path.parent, stem) if arguments.packets else Request(stem)
+    present, absent = (
+        tuple(ids_in("\n".join(lists).replace(",", "\n"))) for lists in (arguments.hpo, arguments.absent)
+    )
+    return replace(
+        request,
+        vcf=arguments.vcf or request.vcf,
+        present=request.present + present,
+        absent=request.absent + absent,
+        people=tuple(parse_ped(_read(arguments.ped, "PED file"))) if arguments.ped else request.people,
+        proband=arguments.proband,
+        assembly=Assembly.named(arguments.assembly) if arguments.assembly else request.assembly,
+    )
+
+
+def _file_name(case_id: str) -> str:
+    """An id is the user's text; it must not lead out of the folder."""
+    name = re.sub(r"[/\\\x00-\x1f]|^\.", "_", case_id).encode(errors="replace")[:200].decode(errors="ignore")
+    return name or "case"
+
+
+def _clear_outputs(folder: Path, name: str, inputs: list[Path]) -> None:
+    """An earlier result must not pass for this run's if this run fails."""
+    outputs = [folder / f"{name}.{suffix}" for suffix in SUFFIXES]
+    if any(output.exists() and path.exists() and output.samefile(path) for output in outputs for path in inputs):
+        raise InputError(f"The result would overwrite the Phenopacket {name}.json. Choose another folder for --out.")
+    for output in outputs:
+        output.unlink(missing_ok=True)
+
+
+def _report(result: Result, stem: Path, *, brief: bool) -> None:
+    summary, genes = result.summary, result.genes
+    for notice in summary["notices"]:
+        if not brief or notice["level"] != Level.INFO:
+            say(f"{f'{stem.name}: ' if brief else ''}{notice['level'].capitalize()}: {notice['text']}")
+    counts = summary["counts"]
+    print(f"{stem}.genes.tsv: {counted(counts['genes'], 'gene')} ranked from {counted(counts['records'], 'record')}")
+    columns = ("rank", "gene_symbol", "score", "inheritance", "disease_name")
+    for rank, symbol, score, mode, disease in zip(*(genes[name][: 0 if brief else 5] for name in columns), strict=True):
+        print(f"{rank:>4}  {symbol:<12} {score:.3f}  {mode:<3} {disease}")

@@ -1,0 +1,36 @@
+"""Everything that a run is asked, whichever way it came in."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from analysis.inputs.family import Person, Sex, Status
+from analysis.variants.genome import Assembly
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    vcf: Path | None = None
+    present: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
+    people: tuple[Person, ...] = ()
+    proband: str = ""
+    subject: Person | None = None
+    """Whom a Phenopacket describes. Its id need not be the VCF's name for them."""
+    assembly: Assembly | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"vcf": str(self.vcf)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Request":
+        return cls(
+            id=data["id"],
+            vcf=Path(data["vcf"]),
+            present=tuple(data["present"]),
+            absent=tuple(data["absent"]),
+            people=tuple(Person(**p | {"sex": Sex(p["sex"]), "status": Status(p["status"])}) for p in data["people"]),
+            proband=data["proband"],
+            assembly=Assembly(data["assembly"]) if data["assembly"] else None,
+        )

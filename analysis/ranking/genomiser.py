@@ -1,0 +1,98 @@
+"""Step 4, the `genomiser` model: the method of Smedley et al. 2016. It is the baseline, and is never tuned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.columns import Array, best_of_groups
+from analysis.errors import Level, Notice
+from analysis.inputs.family import Family
+from analysis.inputs.settings import Settings
+from analysis.ranking.genotypes import Candidates, Genotypes, best_genotypes
+from analysis.ranking.inheritance import Segregation, chromosome_kinds
+from analysis.ranking.phenotype_score import PhenotypeScores
+from analysis.ranking.regulatory import with_enhancer_targets
+from analysis.ranking.variant_score import variant_scores
+from analysis.reference.release import AssemblyData
+from analysis.variants.annotate import Annotated
+from analysis.variants.consequence import Hits
+from analysis.variants.fates import Fate
+
+# Exomiser 14's logistic regression.
+INTERCEPT, PHENOTYPE_WEIGHT, VARIANT_WEIGHT = -13.28813, 10.39451, 9.18381
+
+
+@dataclass(frozen=True)
+class Ranking:
+    hits: Hits
+    """Those in genes that passed the phenotype gate. The next three arrays have a row for each."""
+    hit_score: Array
+    through_tad: Array
+    passed: Array
+    genes: Genotypes
+    """Best first. The next two arrays have a row for each."""
+    phenotype_score: Array
+    score: Array
+    fate: Array
+    """Of each variant."""
+    notices: list[Notice]
+
+
+def combined_score(phenotype: Array, variant: Array) -> Array:
+    score = 1 / (1 + np.exp(-(INTERCEPT + PHENOTYPE_WEIGHT * phenotype + VARIANT_WEIGHT * variant)))
+    return np.where((phenotype == 0) & (variant == 0), 0, score)
+
+
+def rank(
+    annotated: Annotated, phenotype: PhenotypeScores, family: Family, reference: AssemblyData, settings: Settings
+) -> Ranking:
+    fate = annotated.fate.copy()
+
+    def remove_all_but(survivors: Array, reason: Fate) -> None:
+        removed = fate == Fate.RANKED
+        removed[survivors] = False
+        fate[removed] = reason
+
+    hits, through_tad = with_enhancer_targets(annotated, reference, phenotype.of_gene)
+    remove_all_but(hits.variant, Fate.FAR_FROM_GENES)
+
+    matching, notices = _phenotype_gate(phenotype, hits, settings.min_phenotype_score)
+    hits, through_tad = hits[matching], through_tad[matching]
+    remove_all_but(hits.variant, Fate.PHENOTYPE_GATE)
+
+    variant, calls = hits.variant, annotated.variants.calls
+    candidates = Candidates(
+        gene=hits.gene,
+        score=variant_scores(annotated, hits, settings.max_frequency),
+        chromosome=chromosome_kinds(annotated.variants.locus[variant], reference.assembly),
+        calls=calls.state[variant],
+        haplotype=calls.haplotype[variant, 0],
+        known_pathogenic=annotated.known_pathogenic[variant],
+    )
+    genotypes, passed = best_genotypes(candidates, Segregation(family))
+    remove_all_but(variant[passed], Fate.INHERITANCE)
+
+    match = phenotype.by_mode[genotypes.mode, genotypes.gene]
+    score = combined_score(match, genotypes.score)
+    best = best_of_groups(genotypes.gene, -score, ~phenotype.fits_disease[genotypes.mode, genotypes.gene])
+    best = best[np.lexsort((-match[best], -score[best]))]
+    return Ranking(
+        hits, candidates.score, through_tad, passed, genotypes[best], match[best], score[best], fate, notices
+    )
+
+
+def _phenotype_gate(phenotype: PhenotypeScores, hits: Hits, threshold: float) -> tuple[Array, list[Notice]]:
+    everything = np.ones(len(hits), bool)
+    if not phenotype.query:
+        return everything, [
+            Notice(Level.WARNING, "No HPO terms were used, so genes are ranked by their variants alone.")
+        ]
+    if not phenotype.of_gene.any():
+        text = "The HPO terms are too general to tell diseases apart, so genes are ranked by their variants alone."
+        return everything, [Notice(Level.WARNING, f"{text} Add more specific terms.")]
+    matching = phenotype.of_gene[hits.gene] >= threshold
+    if len(hits) and not matching.any():
+        return everything, [
+            Notice(Level.WARNING, "No gene with a variant matches the phenotype well, so all are listed.")
+        ]
+    return matching, []

@@ -1,0 +1,129 @@
+"""Build a release beside the live one, and switch to it in one step."""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
+
+from analysis.errors import InputError
+from analysis.reference.manifest import KINDS, STARTER, Source, read_manifest
+from analysis.reference.release import FORMAT_VERSION, LIVE, Part, Release
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Job:
+    """What an importer's `build` gets. It fills `out` and returns the number of rows that it kept."""
+
+    source: Source
+    out: Path
+    built: dict[str, Path]
+    """The folders of the kinds that come before it."""
+
+
+def build(manifest: Path, root: Path, report: Report) -> Release:
+    sources = read_manifest(manifest)
+    with _building(root):
+        release_id = _build(sources, root, report, starter=None)
+        _make_live(root, release_id)
+    return Release(root)
+
+
+def starter_release(root: Path, report: Report) -> Release:
+    """The embedded starter, built on first use. It goes live unless a release of the user's own is."""
+    edition = _digest([FORMAT_VERSION, STARTER.read_text(encoding="utf-8")])
+    if not (root / "releases" / f"{edition}.json").exists() or not (root / LIVE).exists():
+        with _building(root):
+            _build(read_manifest(STARTER), root, report, starter=edition)
+            if not (root / LIVE).exists() or json.loads((root / LIVE).read_bytes())["starter"]:
+                _make_live(root, edition)
+    return Release(root, edition)
+
+
+def live_release(root: Path, report: Report) -> Release:
+    if not (root / LIVE).exists() or json.loads((root / LIVE).read_bytes())["starter"]:
+        return starter_release(root, report)
+    return Release(root)
+
+
+@contextmanager
+def _building(root: Path) -> Iterator[None]:
+    """One build at a time. It first clears what a killed one left."""
+    for folder in ("parts", "releases"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    with (root / "build.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shutil.rmtree(root / "scratch", ignore_errors=True)
+        (root / "scratch").mkdir()
+        try:
+            yield
+        finally:
+            shutil.rmtree(root / "scratch")
+
+
+def _build(sources: list[Source], root: Path, report: Report, starter: str | None) -> str:
+    parts: list[Part] = []
+    for source in sources:
+        built = {p.kind: root / "parts" / p.folder for p in parts if p.assembly in (None, source.assembly)}
+        try:
+            parts.append(_part(source, root, built, report))
+        except InputError as error:
+            raise InputError(f"The {source.title} source can't be built. {error}") from None
+    described = [asdict(part) for part in parts]
+    release_id = starter or _digest(described)
+    release = {"format": FORMAT_VERSION, "id": release_id, "starter": starter, "parts": described}
+    _publish(root, root / "releases" / f"{release_id}.json", json.dumps(release, indent=1))
+    return release_id
+
+
+def _part(source: Source, root: Path, built: dict[str, Path], report: Report) -> Part:
+    checksums = {role: [_checksum(path) for path in paths] for role, paths in source.files.items()}
+    needs = [built[kind].name for kind in KINDS[source.kind].needs if kind in built]
+    name = f"{source.kind}-{_digest([FORMAT_VERSION, source.assembly, checksums, source.options, needs])}"
+    folder, scratch = root / "parts" / name, root / "scratch" / name
+    if not folder.exists():
+        report(f"Building {source.title}")
+        scratch.mkdir()
+        rows = import_module(f"analysis.reference.importers.{source.kind}").build(Job(source, scratch, built))
+        if not rows:
+            raise InputError("It has no usable rows on chromosomes 1-22, X, Y or MT. Is it the right file?")
+        (scratch / "rows.txt").write_text(str(rows))
+        for path in scratch.iterdir():
+            _sync(path)
+            path.chmod(0o444)
+        scratch.rename(folder)
+    files = {p.name: c for role, paths in source.files.items() for p, c in zip(paths, checksums[role], strict=True)}
+    rows = int((folder / "rows.txt").read_text())
+    return Part(source.kind, source.assembly, source.version, source.origin, source.licence, files, rows, name)
+
+
+def _make_live(root: Path, release_id: str) -> None:
+    _publish(root, root / LIVE, (root / "releases" / f"{release_id}.json").read_text())
+
+
+def _publish(root: Path, path: Path, text: str) -> None:
+    draft = root / "scratch" / path.name
+    draft.write_text(text)
+    _sync(draft)
+    draft.replace(path)
+
+
+def _sync(path: Path) -> None:
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

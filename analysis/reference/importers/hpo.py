@@ -1,0 +1,140 @@
+"""The Human Phenotype Ontology, its disease annotations, and its gene-disease links."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pronto
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+
+from analysis.columns import Array, objects, offsets_of
+from analysis.errors import InputError, listed
+from analysis.phenotype.diseases import Diseases, Inheritance
+from analysis.phenotype.ontology import Ontology
+from analysis.phenotype.search import TermSearch, words_of
+from analysis.reference.build import Job
+from analysis.reference.genes import GeneNames, Genes
+from analysis.reference.importers.obo import ancestor_matrix, read_obo
+from analysis.reference.importers.reading import read_frame
+from analysis.reference.storage import load, save
+
+ANNOTATION_COLUMNS = ["database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"]
+MAX_UNMAPPED_GENES = 0.01
+_MODES = {
+    "HP:0000006": Inheritance.AD,
+    "HP:0000007": Inheritance.AR,
+    "HP:0032113": Inheritance.AD | Inheritance.AR,  # semidominant
+    "HP:0034340": Inheritance.AD,  # pseudoautosomal dominant
+    "HP:0034341": Inheritance.AR,  # pseudoautosomal recessive
+    "HP:0001417": Inheritance.XD | Inheritance.XR,
+    "HP:0001423": Inheritance.XD,
+    "HP:0001419": Inheritance.XR,
+    "HP:0001450": Inheritance.Y,
+    "HP:0001427": Inheritance.MT,
+}
+
+
+def build(job: Job) -> int:
+    terms = sorted(read_obo(job.source.file("ontology"), "HP:"), key=lambda term: term.id)
+    current = [term for term in terms if not term.obsolete]
+    index = {term.id: row for row, term in enumerate(current)}
+    former, successors = _former_ids(terms, index)
+    index |= {old: index[new] for old, new in zip(former, successors, strict=True) if new in index}
+
+    annotations = read_frame(job.source.file("annotations"), ANNOTATION_COLUMNS, skip=(b"#",))
+    never_seen = (annotations.qualifier == "NOT") | annotations.frequency.str.match(r"0/|0(\.0+)?%|HP:0040285")
+    annotations = annotations[~never_seen & annotations.hpo_id.isin(index)]
+    features = annotations[annotations.aspect == "P"].assign(term=lambda rows: rows.hpo_id.map(index))
+    features = features.drop_duplicates(["database_id", "term"]).sort_values(["database_id", "term"])
+    if features.empty:
+        raise InputError("None of the annotations uses a term of this ontology.")
+
+    ancestors = ancestor_matrix(current)
+    descendants = ancestors.T.tocsr()
+    ontology = Ontology(
+        objects(term.id for term in current),
+        objects(term.name for term in current),
+        _information(features, ancestors),
+        ancestors.indptr,
+        ancestors.indices,
+        descendants.indptr,
+        descendants.indices,
+        objects(former),
+        objects(successors),
+    )
+    for table in (ontology, _diseases(job, annotations, features), _search_index(current)):
+        save(job.out, table)
+    return len(current)
+
+
+def _former_ids(terms: list[pronto.Term], index: dict[str, int]) -> tuple[list[str], list[str]]:
+    """Each retired id with its replacement, or with "?" and the terms to consider."""
+    former = {old: term.id for term in terms if not term.obsolete for old in term.alternate_ids if old not in index}
+    for term in (term for term in terms if term.obsolete):
+        replacements, hints = (sorted(set(ids.ids) & index.keys()) for ids in (term.replaced_by, term.consider))
+        if len(replacements) == 1:
+            former[term.id] = replacements[0]
+        former.setdefault(term.id, "?" + ",".join(replacements + hints))
+        for old in term.alternate_ids - index.keys():
+            former.setdefault(old, former[term.id])
+    return sorted(former), [former[old] for old in sorted(former)]
+
+
+def _information(features: pd.DataFrame, ancestors: csr_array) -> Array:
+    """-log2 of the share of diseases with the term or a descendant. An unused term counts as used once."""
+    disease, ids = pd.factorize(features.database_id)
+    annotated = csr_array((np.ones(len(disease)), (disease, features.term)), (len(ids), ancestors.shape[0]))
+    uses = ((annotated @ ancestors) > 0).sum(axis=0)
+    return np.log2(len(ids) / np.maximum(uses, 1)).astype(np.float32)
+
+
+def _diseases(job: Job, annotations: pd.DataFrame, features: pd.DataFrame) -> Diseases:
+    links = _gene_links(job.source.file("genes"), job.built["hgnc"])
+    links = links[links.disease_id.isin(features.database_id)].sort_values(["gene", "disease_id"])
+    features = features[features.database_id.isin(links.disease_id)]
+    by_disease = features.groupby("database_id")
+    ids = by_disease.size().index
+    stated = annotations[annotations.hpo_id.isin(_MODES)]
+    modes = stated.hpo_id.map(_MODES).astype(int).groupby(stated.database_id).agg(np.bitwise_or.reduce)
+    return Diseases(
+        id=ids.to_numpy(object),
+        name=by_disease.disease_name.first().to_numpy(object),
+        modes=modes.reindex(ids, fill_value=0).to_numpy(np.uint8),
+        first_term=offsets_of(by_disease.size().to_numpy()),
+        terms=features.term.to_numpy(np.int64),
+        link_gene=links.gene.to_numpy(np.int64),
+        link_disease=ids.get_indexer(pd.Index(links.disease_id)),
+    )
+
+
+def _gene_links(path: Path, hgnc: Path) -> pd.DataFrame:
+    """From genes_to_disease.txt or genes_to_phenotype.txt."""
+    links = read_frame(path, ["ncbi_gene_id", "gene_symbol", "disease_id"]).drop_duplicates()
+    by_entrez = {str(entrez): gene for gene, entrez in enumerate(load(Genes, hgnc).entrez.tolist()) if entrez}
+    gene = links.ncbi_gene_id.str.removeprefix("NCBIGene:").map(by_entrez)
+    links["gene"] = gene.fillna(links.gene_symbol.map(load(GeneNames, hgnc).lookup))
+    unmapped = sorted(set(links.gene_symbol[links.gene.isna()]) - {"-"})
+    if len(unmapped) > MAX_UNMAPPED_GENES * links.gene_symbol.nunique():
+        raise InputError(f"HGNC lacks these disease genes, so their diseases would be lost: {listed(unmapped)}.")
+    return links.dropna().drop_duplicates(["gene", "disease_id"])
+
+
+def _search_index(terms: list[pronto.Term]) -> TermSearch:
+    entries = [
+        (row, text)
+        for row, term in enumerate(terms)
+        for text in dict.fromkeys([term.name or "", *sorted(synonym.description for synonym in term.synonyms)])
+    ]
+    term_of, texts = zip(*entries, strict=True)
+    vectorizer = CountVectorizer(analyzer=words_of, binary=True)
+    has_word = vectorizer.fit_transform(texts).tocsc()
+    return TermSearch(
+        definition=objects(str(term.definition or "") for term in terms),
+        entry_term=np.array(term_of),
+        entry_text=objects(texts),
+        entry_words=np.bincount(has_word.indices, minlength=len(texts)),
+        vocabulary=vectorizer.get_feature_names_out(),
+        first_posting=has_word.indptr,
+        postings=has_word.indices,
+    )

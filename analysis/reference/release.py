@@ -1,0 +1,134 @@
+"""A release: an immutable list of built sources, each loaded when first used.
+
+A reference folder holds `parts/` (one folder for each built source, named for its inputs), `releases/` (a JSON list
+of parts for each release) and `release.json`, the live one. Releases share the parts that they have in common.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from analysis.columns import Array
+from analysis.errors import InputError
+from analysis.phenotype.diseases import Diseases
+from analysis.phenotype.ontology import Ontology
+from analysis.phenotype.search import TermSearch
+from analysis.reference.allele_table import AlleleTable
+from analysis.reference.clinvar import PATHOGENIC_KEYS
+from analysis.reference.frequencies import Frequencies
+from analysis.reference.genes import GeneNames, Genes, Transcripts
+from analysis.reference.intervals import Intervals
+from analysis.reference.position_track import PositionTrack
+from analysis.reference.storage import load, mapped_raw
+from analysis.variants.genome import Assembly
+
+FORMAT_VERSION = 1
+LIVE = "release.json"
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: str
+    assembly: str | None
+    version: str
+    origin: str
+    licence: str
+    checksums: dict[str, str]
+    rows: int
+    folder: str
+
+
+class Release:
+    def __init__(self, root: Path, release_id: str | None = None) -> None:
+        path = root / "releases" / f"{release_id}.json" if release_id else root / LIVE
+        if not path.is_file():
+            raise InputError(f"{root} holds no reference release. Make one with `genomiser reference build`.")
+        described = json.loads(path.read_bytes())
+        if described["format"] != FORMAT_VERSION:
+            raise InputError(f"The reference in {root} was built by another version of Genomiser. Build it again.")
+        self.root = root
+        self.id: str = described["id"]
+        self.starter: str | None = described["starter"]
+        """Which edition of the starter this is; None for a release built from a manifest."""
+        self.parts = [Part(**part) for part in described["parts"]]
+        self._assemblies = {assembly: AssemblyData(self, assembly) for assembly in Assembly}
+
+    def on(self, assembly: Assembly) -> "AssemblyData":
+        return self._assemblies[assembly]
+
+    def parts_for(self, assembly: Assembly | None) -> list[Part]:
+        return [part for part in self.parts if part.assembly in (None, assembly)]
+
+    def folders(self, kind: str, assembly: Assembly | None = None) -> list[Path]:
+        return [self.root / "parts" / part.folder for part in self.parts_for(assembly) if part.kind == kind]
+
+    @cached_property
+    def genes(self) -> Genes:
+        return load(Genes, self.folders("hgnc")[0])
+
+    @cached_property
+    def gene_names(self) -> GeneNames:
+        return load(GeneNames, self.folders("hgnc")[0])
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return load(Ontology, self.folders("hpo")[0])
+
+    @cached_property
+    def diseases(self) -> Diseases:
+        return load(Diseases, self.folders("hpo")[0])
+
+    @cached_property
+    def term_search(self) -> TermSearch:
+        return load(TermSearch, self.folders("hpo")[0])
+
+
+@dataclass
+class AssemblyData:
+    release: Release
+    assembly: Assembly
+
+    def _folders(self, kind: str) -> list[Path]:
+        return self.release.folders(kind, self.assembly)
+
+    def _intervals(self, kind: str) -> list[Intervals]:
+        return [load(Intervals, folder) for folder in self._folders(kind)]
+
+    @cached_property
+    def transcripts(self) -> Transcripts:
+        return load(Transcripts, self._folders("transcripts")[0])
+
+    @cached_property
+    def near_exons(self) -> Intervals:
+        return self._intervals("transcripts")[0]
+
+    @cached_property
+    def enhancers(self) -> list[Intervals]:
+        return self._intervals("regulatory")
+
+    @cached_property
+    def tads(self) -> Intervals | None:
+        return next(iter(self._intervals("tads")), None)
+
+    @cached_property
+    def frequencies(self) -> Frequencies:
+        return Frequencies(self._folders("gnomad"))
+
+    @cached_property
+    def clinvar(self) -> AlleleTable | None:
+        return next(map(AlleleTable, self._folders("clinvar")), None)
+
+    @cached_property
+    def pathogenic_keys(self) -> Array:
+        return mapped_raw(self.clinvar.folder / PATHOGENIC_KEYS, np.int64) if self.clinvar else np.zeros(0, np.int64)
+
+    @cached_property
+    def remm(self) -> PositionTrack | None:
+        return next(map(PositionTrack, self._folders("remm")), None)
+
+    @cached_property
+    def dbnsfp(self) -> AlleleTable | None:
+        return next(map(AlleleTable, self._folders("dbnsfp")), None)

@@ -1,0 +1,55 @@
+"""A result's three files."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from analysis.results.result import Result
+from analysis.results.variant_rows import Table
+
+SUFFIXES = ("genes.tsv", "variants.tsv", "json")
+_ROWS_AT_ONCE = 100_000
+
+
+def write_result(result: Result, folder: Path, name: str) -> dict[str, Any]:
+    """Returns what the JSON file holds."""
+    genes, variants, whole = (folder / f"{name}.{suffix}" for suffix in SUFFIXES)
+    rows = np.arange(len(result.variant_rows.hit))
+    _write_tsv(genes, [result.genes])
+    _write_tsv(variants, map(result.variants, np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)))
+    document = result.summary | {"genes": result.gene_records()}
+    write_json(whole, document)
+    return document
+
+
+def write_json(path: Path, document: dict[str, Any]) -> None:
+    with _replacing(path) as file:
+        file.write(json.dumps(document, allow_nan=False))
+
+
+def _write_tsv(path: Path, tables: Iterable[Table]) -> None:
+    with _replacing(path) as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        for number, table in enumerate(tables):
+            if number == 0:
+                writer.writerow(table)
+            if "caller_filter" in table:  # the one column of free text from the VCF: a spreadsheet must not run it
+                table["caller_filter"] = [f"'{t}" if t and not t[0].isalnum() else t for t in table["caller_filter"]]
+            writer.writerows(zip(*table.values(), strict=True))
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[TextIO]:
+    """A file is never seen half written."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,93 @@
+"""A row for each variant and gene that passed the filters, as plain columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.columns import Array
+from analysis.ranking.genomiser import Ranking
+from analysis.ranking.genotypes import NO_HIT
+from analysis.reference import clinvar
+from analysis.reference.release import AssemblyData
+from analysis.variants.annotate import Annotated
+from analysis.variants.consequence import Hits
+from analysis.variants.effects import TERMS, is_coding
+from analysis.variants.embedded import Measure
+from analysis.variants.genome import CONTIG_NAMES, contig_of, position_of
+from analysis.variants.genotypes import MISSING, genotype_text
+from analysis.variants.hgvs import coding_positions, protein_substitution, substitution_names
+
+Table = dict[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class VariantRows:
+    """By gene rank; within a gene, the contributing variants and then the rest by score."""
+
+    hit: Array
+    gene_row: Array
+    contributes: Array
+
+    @classmethod
+    def of(cls, ranking: Ranking, gene_count: int) -> "VariantRows":
+        row_of_gene = np.zeros(gene_count, np.int64)
+        row_of_gene[ranking.genes.gene] = np.arange(len(ranking.genes))
+        contributes = np.zeros(len(ranking.hits), bool)
+        contributes[np.concatenate([ranking.genes.first, ranking.genes.second[ranking.genes.second != NO_HIT]])] = True
+        hit = np.flatnonzero(ranking.passed)
+        gene_row = row_of_gene[ranking.hits.gene[hit]]
+        order = np.lexsort(
+            (ranking.hits.variant[hit], -np.nan_to_num(ranking.hit_score[hit]), ~contributes[hit], gene_row)
+        )
+        return cls(hit[order], gene_row[order], contributes[hit[order]])
+
+
+def numbers(values: Array, digits: int = 6) -> list[float | None]:
+    """To that many significant digits, which drops the noise of 32-bit storage. None for NaN."""
+    distinct, index = np.unique(values, return_inverse=True)
+    rounded = [None if value != value else float(f"{value:.{digits}g}") for value in distinct.tolist()]
+    return np.array(rounded, object)[index].tolist()
+
+
+def variant_table(hit: Array, annotated: Annotated, ranking: Ranking, reference: AssemblyData) -> Table:
+    hits = ranking.hits[hit]
+    variant, variants = hits.variant, annotated.variants
+    locus, calls = variants.locus[variant], variants.calls
+    genotypes = np.array([[genotype_text(s, h) for h in (False, True)] for s in range(MISSING + 1)], object)
+    frequency, in_clinvar = annotated.population.frequency[variant], annotated.clinvar[variant]
+    source = np.select([np.isnan(frequency), annotated.population.from_vcf[variant]], ["", "VCF"], "gnomAD")
+    hgvs_c, hgvs_p = names(hits, annotated, reference)
+    return {
+        "chrom": np.array(CONTIG_NAMES, object)[contig_of(locus)].tolist(),
+        "pos": position_of(locus).tolist(),
+        "ref": variants.ref[variant].tolist(),
+        "alt": variants.alt[variant].tolist(),
+        "genotype": genotypes[calls.state[variant, 0], calls.haploid[variant, 0].astype(int)].tolist(),
+        "consequence": TERMS[hits.effect].tolist(),
+        "hgvs_c": hgvs_c,
+        "hgvs_p": hgvs_p,
+        "frequency": numbers(frequency),
+        "remm": numbers(np.where(is_coding(hits.effect), np.nan, annotated.scores[variant, Measure.REMM])),
+        "variant_score": numbers(ranking.hit_score[hit]),
+        "transcript": reference.transcripts.name[hits.transcript].tolist(),
+        "frequency_source": source.tolist(),
+        "clinvar": clinvar.LABELS[in_clinvar["significance"]].tolist(),
+        "caller_filter": variants.caller_filter[variant].tolist(),
+    }
+
+
+def names(hits: Hits, annotated: Annotated, reference: AssemblyData) -> tuple[list[str], list[str]]:
+    """(c. or n., p.) of each hit. HGVS has no name on a transcript for a variant outside it."""
+    transcripts, variants = reference.transcripts, annotated.variants
+    hgvs_c, hgvs_p = np.full(len(hits), "", object), np.full(len(hits), "", object)
+    inside = np.flatnonzero(hits.distance == 0)
+    variant = hits.variant[inside]
+    locus0 = variants.locus[variant] - 1
+    hgvs_c[inside] = substitution_names(
+        transcripts, hits.transcript[inside], locus0, variants.ref[variant], variants.alt[variant]
+    )
+    changed = np.flatnonzero(hits.amino_acids != "")
+    position, _ = coding_positions(transcripts, hits.transcript[changed], variants.locus[hits.variant[changed]] - 1)
+    hgvs_p[changed] = list(map(protein_substitution, hits.amino_acids[changed], (position // 3 + 1).tolist()))
+    return hgvs_c.tolist(), hgvs_p.tolist()

@@ -1,0 +1,135 @@
+"""Any encoding of a text file (plain, gzip, bgzip; BCF for a VCF) as a stream of blocks of whole lines."""
+
+import codecs
+import os
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from isal import igzip, isal_zlib
+
+from analysis.errors import InputError
+from analysis.variants.spans import PAD
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+BLOCK_BYTES = 4 << 20
+MAX_LINE_BYTES = 64 << 20
+THREADS = min(os.cpu_count() or 1, 8)
+
+_GZIP = b"\x1f\x8b"
+_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_ARCHIVES = {b"PK\x03\x04": "a zip archive or a spreadsheet", b"BZh": "compressed with bzip2",
+             b"\xfd7zXZ": "compressed with xz", b"\x28\xb5\x2f\xfd": "compressed with zstd"}  # fmt: skip
+_BCF_TO_TEXT = "import pysam.bcftools as b; b.view('--no-version', '-', catch_stdout=False)"
+TRUNCATED = "The file is truncated: {}. Copy or export it again."
+_DAMAGED = "The file is damaged: its compressed data can't be read. Copy or export it again."
+
+
+@dataclass(frozen=True)
+class Block:
+    text: bytes
+    """Whole lines, with `PAD` at both ends."""
+    share_read: float
+    unterminated: bool = False
+    """The file's last line, which had no line end."""
+
+
+def map_in_order(pool: Executor, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+    """Like `pool.map`, but reads only a little ahead, so memory stays bounded."""
+    pending: deque[Future[B]] = deque()
+    for item in items:
+        pending.append(pool.submit(work, item))
+        if len(pending) > THREADS + 1:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+@contextmanager
+def open_blocks(path: Path) -> Iterator[tuple[Executor, Iterator[Block]]]:
+    """The file's blocks, and the threads that inflate them, for the caller's work to share."""
+    with path.open("rb") as file, ThreadPoolExecutor(THREADS) as pool, closing(_chunks(file, pool)) as chunks:
+        try:
+            yield pool, _whole_lines(chunks, file)
+        except EOFError:
+            raise InputError(TRUNCATED.format("its compressed data stops part-way")) from None
+        except (igzip.BadGzipFile, isal_zlib.error):
+            raise InputError(_DAMAGED) from None
+
+
+def _is_bgzf(header: bytes) -> bool:
+    return header[:4] == _BGZF_END[:4] and header[12:14] == b"BC"
+
+
+def _chunks(file: BinaryIO, pool: Executor) -> Generator[bytes, None, None]:
+    size = os.fstat(file.fileno()).st_size
+    start = os.pread(file.fileno(), 1 << 16, 0)
+    for magic, kind in _ARCHIVES.items():
+        if start.startswith(magic):
+            raise InputError(f"The file is {kind}. Give it as plain text, gzip or bgzip.")
+    if _is_bgzf(start) and os.pread(file.fileno(), len(_BGZF_END), max(size - len(_BGZF_END), 0)) != _BGZF_END:
+        raise InputError(TRUNCATED.format("it lacks the marker that ends every bgzip file"))
+    content = isal_zlib.decompressobj(31).decompress(start, 4) if start.startswith(_GZIP) else start
+    if content.startswith(b"BCF"):
+        yield from _bcf_chunks(file)
+    elif _is_bgzf(start):
+        yield from map_in_order(pool, igzip.decompress, _bgzf_groups(file))
+    else:
+        stream = igzip.IGzipFile(fileobj=file) if start.startswith(_GZIP) else file
+        yield from iter(lambda: stream.read(BLOCK_BYTES), b"")
+
+
+def _bgzf_groups(file: BinaryIO) -> Iterator[bytes]:
+    """Runs of whole BGZF members, each run about a block of text."""
+    data, at, text_bytes = b"", 0, 0
+    while more := file.read(1 << 20):
+        data += more
+        while at + 18 <= len(data):
+            if not _is_bgzf(data[at : at + 18]):
+                raise InputError(_DAMAGED)
+            end = at + 1 + int.from_bytes(data[at + 16 : at + 18], "little")
+            if end > len(data):
+                break
+            at, text_bytes = end, text_bytes + int.from_bytes(data[end - 4 : end], "little")
+            if text_bytes >= BLOCK_BYTES:
+                yield data[:at]
+                data, at, text_bytes = data[at:], 0, 0
+    yield data
+
+
+def _bcf_chunks(file: BinaryIO) -> Iterator[bytes]:
+    """htslib turns BCF into text in a process of its own, where a crash on bad input harms nothing."""
+    command = [sys.executable, "-P", "-c", _BCF_TO_TEXT]
+    with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        assert (text := child.stdout)
+        try:
+            yield from iter(lambda: text.read(BLOCK_BYTES), b"")
+            if child.wait():
+                raise InputError("The BCF file is damaged or truncated. Copy or export it again.")
+        finally:
+            child.kill()
+
+
+def _whole_lines(chunks: Iterator[bytes], file: BinaryIO) -> Iterator[Block]:
+    size = os.fstat(file.fileno()).st_size
+    carried = b""
+    for number, chunk in enumerate(chunks):
+        if number == 0:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+        if cut := chunk.rfind(b"\n") + 1:
+            share = os.lseek(file.fileno(), 0, os.SEEK_CUR) / size
+            yield Block(b"".join([PAD, carried, memoryview(chunk)[:cut], PAD]), share)
+            carried = b""
+        carried += chunk[cut:]
+        if len(carried) > MAX_LINE_BYTES:
+            raise InputError(f"The file has a line longer than the limit of {MAX_LINE_BYTES >> 20} MB.")
+    if carried.strip():
+        yield Block(PAD + carried + b"\n" + PAD, 1.0, unterminated=True)

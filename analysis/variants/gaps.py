@@ -1,0 +1,97 @@
+"""Notices about what a run could not assess. A gap must never look like a normal result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.errors import Level, Notice, counted, listed
+from analysis.reference.release import AssemblyData
+from analysis.variants.annotate import Annotated
+from analysis.variants.consequence import Basis
+from analysis.variants.effects import Effect, is_coding
+from analysis.variants.embedded import Measure
+from analysis.variants.fates import Fate
+from analysis.variants.genome import CONTIG_NAMES, MT, X, Y, contig_of
+from analysis.variants.scan import Scan
+
+_TOLERATED_SHARE = 0.1
+_ENOUGH_TO_JUDGE = 50
+_MIN_DBNSFP_SHARE = 0.2
+_EXPECT_EVERY_AUTOSOME = 1000
+
+
+def gaps(scan: Scan, annotated: Annotated, reference: AssemblyData) -> Iterator[Notice]:
+    has_remm = bool(reference.remm) or Measure.REMM in scan.embedded_measures
+    yield from _frequencies(scan, annotated, reference, has_remm)
+    yield from _coding_effects(annotated, reference)
+    yield from _non_coding_scores(scan, annotated, has_remm)
+    yield from _the_file(scan)
+
+
+def _frequencies(scan: Scan, annotated: Annotated, reference: AssemblyData, has_remm: bool) -> Iterator[Notice]:
+    unknown = np.isnan(annotated.population.frequency)
+    if not reference.frequencies and Measure.FREQUENCY not in scan.embedded_measures:
+        text = f"No population frequencies are installed for {reference.assembly} and the VCF has none"
+        yield Notice(Level.PRELIMINARY, f"{text}, so common, harmless variants are ranked alongside rare ones.")
+    elif unknown.any():
+        matters = (contig_of(annotated.variants.locus) < Y) & (annotated.near_exon | has_remm)
+        common = scan.tally.common[:, (0 if has_remm else 1) :].sum()
+        serious = (unknown & matters).sum() > _TOLERATED_SHARE * (matters.sum() + common)
+        text = f"The frequency data don't cover {counted(unknown.sum(), 'variant')}, so their rarity is unknown."
+        advice = " Check that the data are for this assembly and cover the whole genome." if serious else ""
+        yield Notice(Level.PRELIMINARY if serious else Level.INFO, text + advice)
+
+
+def _coding_effects(annotated: Annotated, reference: AssemblyData) -> Iterator[Notice]:
+    hits = annotated.hits
+    undetermined, determined = hits.effect == Effect.CODING_SEQUENCE_VARIANT, hits.basis != Basis.POSITION
+    total = undetermined.sum() + determined.sum()
+    # dbNSFP lists every SNV that changes a protein, so where it has data, one that it lacks is probably synonymous.
+    unexplained = undetermined
+    if reference.dbnsfp and (
+        total < _ENOUGH_TO_JUDGE or (hits.basis == Basis.DBNSFP).sum() >= _MIN_DBNSFP_SHARE * total
+    ):
+        unexplained = undetermined & ~reference.dbnsfp.has_contig[contig_of(annotated.variants.locus[hits.variant])]
+    text = f"The effect of {counted(len(np.unique(hits.variant[undetermined])), 'coding variant')} is not determined"
+    if unexplained.sum() > _TOLERATED_SHARE * total:
+        yield Notice(
+            Level.PRELIMINARY, f"{text}: a harmless change and a stop codon look alike without more reference data."
+        )
+    elif undetermined.any():
+        yield Notice(Level.INFO, f"{text}. They are scored as missense variants with no prediction.")
+
+
+def _non_coding_scores(scan: Scan, annotated: Annotated, has_remm: bool) -> Iterator[Notice]:
+    if not has_remm:
+        text = "Non-coding variants were not assessed: ReMM is not installed and the VCF has no ReMM scores."
+        if set_aside := scan.tally.fates[Fate.FAR_FROM_EXONS]:
+            text += f" {counted(set_aside, 'variant')} away from exons were set aside."
+        yield Notice(Level.WARNING, text)
+        return
+    eligible = np.unique(annotated.hits.variant[~is_coding(annotated.hits.effect)])
+    if unscored := int(np.isnan(annotated.scores[eligible, Measure.REMM]).sum()):
+        level = Level.WARNING if unscored > _TOLERATED_SHARE * len(eligible) else Level.INFO
+        yield Notice(
+            level, f"Non-coding variants were not assessed where ReMM has no score: {unscored:,} of {len(eligible):,}."
+        )
+
+
+def _the_file(scan: Scan) -> Iterator[Notice]:
+    tally = scan.tally
+    if scan.header.simulated:
+        yield Notice(Level.INFO, "This VCF is simulated, and so are its frequencies and scores.")
+    if count := tally.fates[Fate.STRUCTURAL]:
+        yield Notice(Level.WARNING, f"Structural variants and repeats were not assessed: the VCF has {count:,}.")
+    if count := tally.fates[Fate.MALFORMED]:
+        yield Notice(
+            Level.WARNING, f"Alleles with letters other than A, C, G, T and N were not assessed: the VCF has {count:,}."
+        )
+    empty = [CONTIG_NAMES[code] for code in range(1, X + 1) if not tally.by_contig[code]]
+    if empty and tally.records >= _EXPECT_EVERY_AUTOSOME:
+        text = f"The VCF has no variants on {counted(len(empty), 'chromosome')}: {listed(empty, 23)}."
+        yield Notice(Level.WARNING, f"{text} If it should be a whole exome or genome, it is incomplete.")
+    if tally.unterminated:
+        yield Notice(Level.WARNING, "The VCF's last line has no line end. Check that the file was not cut short.")
+    if scan.header.has_hg19_chrm and tally.by_contig[MT]:
+        text = "Mitochondrial calls are on hg19's chrM, which is not the rCRS. Their positions were converted,"
+        yield Notice(Level.WARNING, f"{text} but about 40 sites where the two sequences differ may be misread.")

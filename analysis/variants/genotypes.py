@@ -1,0 +1,142 @@
+"""Genotypes, read counts and phase, parsed by htslib."""
+
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import cyvcf2
+import numpy as np
+
+from analysis.columns import Array, Columns
+from analysis.variants.alleles import Alleles
+from analysis.variants.header import FIRST_SAMPLE, FORMAT
+from analysis.variants.lines import BadLine, Lines
+from analysis.variants.spans import Spans
+
+# A call is the set of genotypes that it leaves possible: ./1 is HET | HOM, and no call is all three.
+REF, HET, HOM = 1, 2, 4
+MISSING = REF | HET | HOM
+_TEXT = {REF: "0/0", HET: "0/1", HOM: "1/1", REF | HET: "0/.", HET | HOM: "./1", MISSING: "./."}
+_HAPLOID_TEXT = {REF: "0", HOM: "1", MISSING: "."}
+
+# Callers disagree on these fields' types, so the widest is declared here rather than the file's own.
+_HEADER = b"##fileformat=VCFv4.2\n##contig=<ID=1>\n" + b"".join(
+    b'##FORMAT=<ID=%s,Number=.,Type=%s,Description="">\n' % field
+    for field in [(b"GT", b"String"), (b"PS", b"String"), (b"AD", b"Float"), (b"DP", b"Float"), (b"GQ", b"Float")]
+)
+_NO_CALL, _NO_SLOT = -1, -2
+
+
+@dataclass(frozen=True)
+class Calls(Columns):
+    """A row for each allele and a column for each sample. Counts and qualities are NaN where not given."""
+
+    state: Array
+    haploid: Array
+    ref_reads: Array
+    alt_reads: Array
+    depth: Array
+    quality: Array
+    haplotype: Array
+    """Equal and non-zero for heterozygous alleles that reads place on the same chromosome."""
+
+
+def genotype_text(state: int, haploid: bool) -> str:
+    return (_HAPLOID_TEXT if haploid else _TEXT).get(state, ".")
+
+
+def parse_calls(lines: Lines, alleles: Alleles, samples: list[int]) -> Calls:
+    """The calls of the given sample columns at each allele.
+
+    A Python loop over records is slow, so calls that share a FORMAT go to htslib as the many samples of one record,
+    and come back as arrays.
+    """
+    lines = lines[alleles.line]
+    columns = [lines.column(FIRST_SAMPLE + sample) for sample in samples]
+    start, end = (np.stack(edge, axis=1) for edge in ([c.start for c in columns], [c.end for c in columns]))
+    start += np.isin(lines.text[start], list(b"|/"))  # VCF 4.4 may open a genotype with its phase
+    calls = Calls(
+        np.full(start.shape, MISSING, np.uint8),
+        np.zeros(start.shape, bool),
+        *(np.full(start.shape, np.nan, np.float32) for _ in range(4)),
+        np.zeros(start.shape, np.int64),
+    )
+    groups: dict[str, list[int]] = {}
+    for row, layout in enumerate(lines.column(FORMAT).strings()):
+        groups.setdefault(layout, []).append(row)
+    for layout, members in groups.items():
+        if "GT" not in layout.split(":"):
+            continue
+        rows = np.array(members)
+        fields = Spans(lines.text, start[rows].ravel(), end[rows].ravel())
+        line_number = np.repeat(lines.number[rows], len(samples))
+        number, siblings = (np.repeat(column[rows], len(samples)) for column in (alleles.number, alleles.siblings))
+        for parsed in _through_htslib(layout, fields, line_number):
+            for name, values in vars(_read_record(parsed, number, siblings, line_number)).items():
+                getattr(calls, name)[rows] = values.reshape(len(rows), -1)
+    return calls
+
+
+def _through_htslib(layout: str, fields: Spans, line_number: Array) -> Iterator[Any]:
+    """Yields the one wide record, while its file is open."""
+    cyvcf2.cyvcf2.set_htslib_log_level(0)
+    names = "\t".join(map(str, range(len(fields)))).encode()
+    with tempfile.TemporaryFile() as file:
+        file.write(_HEADER + b"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t%s\n" % names)
+        file.write(b"1\t1\t.\tA\tC\t.\t.\t.\t%s\t%s\n" % (layout.encode(), fields.joined()[:-1]))
+        file.seek(0)
+        reader = cyvcf2.VCF(os.dup(file.fileno()))
+        try:
+            try:
+                record = next(reader)
+            except Exception:  # cyvcf2 raises nothing narrower
+                raise _first_unreadable(layout, fields, line_number) from None
+            yield record
+        finally:
+            reader.close()
+
+
+def _first_unreadable(layout: str, fields: Spans, line_number: Array) -> BadLine:
+    if len(fields) > 1:
+        try:
+            for half in (slice(len(fields) // 2), slice(len(fields) // 2, None)):
+                list(_through_htslib(layout, fields[half], line_number[half]))
+        except BadLine as error:
+            return error
+    call = fields[:1].strings()[0][:60]
+    return BadLine(int(line_number[0]), f"has the call {call!r}, which can't be read as {layout[:60]}.")
+
+
+def _read_record(record: Any, number: Array, siblings: Array, line_number: Array) -> Calls:
+    genotype = record.genotype.array()
+    indices, phased = genotype[:, :-1], genotype[:, -1] > 0
+    if (beyond := indices.max(axis=1) > siblings).any():
+        raise BadLine(int(line_number[beyond][0]), "has a genotype that refers to an ALT allele which it doesn't list.")
+    is_this = indices == number[:, None]
+    this, unknown = is_this.any(axis=1), (indices == _NO_CALL).any(axis=1)
+    other = ((indices >= 0) & ~is_this).any(axis=1)
+    state = REF * ~this + HET * ((this | unknown) & (other | unknown)) + HOM * ~other
+    state[~this & ~other] = MISSING
+    haploid = (indices != _NO_SLOT).sum(axis=1) < 2
+
+    def numbers(name: str) -> Array:
+        return record.format(name) if name in record.FORMAT else np.full((len(number), 1), np.nan, np.float32)
+
+    reads = numbers("AD")
+    # Some callers give only the ALT's count under this name; a list of any other length can't be assigned.
+    reads = np.where(((~np.isnan(reads)).sum(axis=1) == siblings + 1)[:, None], reads, np.nan)
+    alt_reads = reads[np.arange(len(number)), np.minimum(number, reads.shape[1] - 1)]
+    depth = numbers("DP")[:, 0]
+    depth = np.where(np.isnan(depth) & ~np.isnan(alt_reads), np.nansum(reads, axis=1), depth)
+
+    # Phase without a phase set is usually statistical, which is unreliable for rare alleles.
+    haplotype = np.zeros(len(number), np.int64)
+    if "PS" in record.FORMAT:
+        sets = record.format("PS")
+        rows = np.flatnonzero(phased & (state == HET) & (sets != ".") & (sets != ""))
+        codes = np.array([zlib.crc32(name.encode()) + 1 for name in sets[rows].tolist()], np.int64)
+        haplotype[rows] = 2 * codes + is_this[rows, 0]
+    return Calls(state, haploid, reads[:, 0], alt_reads, depth, numbers("GQ")[:, 0], haplotype)

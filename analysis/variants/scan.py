@@ -1,0 +1,170 @@
+"""Steps 1 and 2: drop a VCF's common alleles by key, and parse genotypes for the rest."""
+
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from analysis.columns import Array, Columns, best_of_groups, find_sorted, objects
+from analysis.errors import InputError
+from analysis.reference.release import AssemblyData
+from analysis.variants.alleles import Alleles, Kind, vcf_alleles
+from analysis.variants.blocks import TRUNCATED
+from analysis.variants.embedded import Embedded, EmbeddedReader, Measure
+from analysis.variants.fates import Fate
+from analysis.variants.genome import CONTIG_NAMES, LENGTHS, MT, X, contig_code, contig_of, position_of
+from analysis.variants.genotypes import MISSING, REF, Calls, parse_calls
+from analysis.variants.header import CHROM, FILTER, FORMAT, POS, Header, read_header
+from analysis.variants.lines import Lines, Progress, open_table
+
+GENOME_SIZED = 500_000
+"""More uncommon alleles than any exome, or any genome after a frequency filter, has."""
+
+
+@dataclass(frozen=True)
+class Variants(Columns):
+    key: Array
+    locus: Array
+    ref: Array
+    alt: Array
+    caller_filter: Array
+    """Empty for a call that passed."""
+    calls: Calls
+    """The proband's column comes first."""
+    embedded: Embedded
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts that add up over blocks."""
+
+    records: int
+    fates: Array
+    by_contig: Array
+    common: Array
+    """Common alleles by contig: away from exons, and near them."""
+    unterminated: bool
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+@dataclass(frozen=True)
+class Scan:
+    header: Header
+    variants: Variants
+    """The uncommon alleles that the proband carries, in file order."""
+    tally: Tally
+    embedded_measures: set[Measure]
+
+
+@dataclass(frozen=True)
+class _Scanner:
+    header: Header
+    reference: AssemblyData
+    samples: list[int]
+    max_frequency: float
+    embedded: EmbeddedReader
+    near_exons_only: bool = False
+
+    def uncommon(self, alleles: Alleles) -> tuple[Array, Array]:
+        """(not common, known to be pathogenic) for each allele."""
+        pathogenic, _ = find_sorted(self.reference.pathogenic_keys, alleles.key)
+        return pathogenic | ~self.reference.frequencies.exceed(alleles.key, self.max_frequency), pathogenic
+
+    def count_uncommon(self, lines: Lines) -> int:
+        return int(self.uncommon(vcf_alleles(lines).sequences())[0].sum())
+
+    def read(self, lines: Lines) -> tuple[Variants, Tally]:
+        if lines.unterminated:
+            _refuse_cut_call(lines, self.header)
+        alleles = vcf_alleles(lines, hg19_chrm=self.header.has_hg19_chrm)
+        fates = _count_unusable(alleles, len(lines))
+        alleles = alleles.sequences()
+        contig = contig_of(alleles.locus)
+        self._refuse_past_end(lines, alleles, contig)
+
+        keep, pathogenic = self.uncommon(alleles)
+        near_exon = self.reference.near_exons.overlaps(alleles.locus - 1, alleles.locus - 1 + alleles.ref.length)
+        common = np.bincount((2 * contig + near_exon)[~keep], minlength=2 * len(CONTIG_NAMES)).reshape(-1, 2)
+        fates[Fate.COMMON] = common.sum()
+        if self.near_exons_only:
+            distant = keep & ~pathogenic & ~near_exon
+            fates[Fate.FAR_FROM_EXONS], keep = distant.sum(), keep & ~distant
+        alleles = alleles[np.flatnonzero(keep)]
+
+        calls = parse_calls(lines, alleles, self.samples)
+        state = calls.state[:, 0]
+        carried = np.flatnonzero(state & REF == 0)
+        fates[Fate.NOT_CALLED] = (state == MISSING).sum()
+        fates[Fate.NOT_CARRIED] = len(alleles) - len(carried) - fates[Fate.NOT_CALLED]
+        alleles = alleles[carried]
+
+        ref, alt = (
+            objects(sys.intern(text.upper()) for text in bases.strings()) for bases in (alleles.ref, alleles.alt)
+        )
+        failed = lines[alleles.line].column(FILTER).strings()
+        caller_filter = objects("" if text.upper() in ("PASS", ".") else sys.intern(text) for text in failed)
+        variants = Variants(
+            alleles.key, alleles.locus, ref, alt, caller_filter, calls[carried], self.embedded.read(lines, alleles)
+        )
+        by_contig = np.bincount(contig, minlength=len(CONTIG_NAMES))
+        return variants, Tally(len(lines), fates, by_contig, common, lines.unterminated)
+
+    def _refuse_past_end(self, lines: Lines, alleles: Alleles, contig: Array) -> None:
+        assembly = self.reference.assembly
+        beyond = (position_of(alleles.locus) > LENGTHS[assembly][contig]) & (contig != MT)
+        if beyond.any():
+            own = lines[alleles.line]
+            problem = f"has the position {{}}, past the end of its chromosome in {assembly}. Is the assembly right?"
+            own.refuse(beyond, problem, own.column(POS))
+
+
+def scan(path: Path, reference: AssemblyData, samples: list[str], max_frequency: float, progress: Progress) -> Scan:
+    """`samples` starts with the proband."""
+    with open_table(path) as table:
+        header = read_header(table)
+        embedded = EmbeddedReader(header)
+        scanner = _Scanner(header, reference, [header.samples.index(name) for name in samples], max_frequency, embedded)
+        # With nothing to score them and nothing to thin them, millions of deep non-coding variants only cost time.
+        if not reference.remm and Measure.REMM not in embedded.measures and _is_genome_sized(path, scanner):
+            scanner = replace(scanner, near_exons_only=True)
+        blocks, tallies = zip(*table.map(scanner.read, header.columns, progress), strict=True)
+    return Scan(header, Variants.concat(blocks), sum(tallies[1:], tallies[0]), embedded.measures)
+
+
+def without_duplicates(variants: Variants) -> Variants:
+    """In genome order, each allele once: its best call, whatever the order of the file."""
+    quality = np.nan_to_num(variants.calls.quality[:, 0])
+    return variants[best_of_groups(variants.key, variants.caller_filter != "", -quality, variants.calls.state[:, 0])]
+
+
+def _is_genome_sized(path: Path, scanner: _Scanner) -> bool:
+    total = 0
+    with open_table(path) as table:
+        for count in table.map(scanner.count_uncommon, scanner.header.columns):
+            if (total := total + count) > GENOME_SIZED:
+                return True
+    return False
+
+
+def _count_unusable(alleles: Alleles, records: int) -> Array:
+    """A record counts once for each real ALT, or once if it has none."""
+    kinds, fates = np.bincount(alleles.kind, minlength=len(Kind)), np.zeros(len(Fate), np.int64)
+    for kind in (Kind.SPANNING_DELETION, Kind.STRUCTURAL, Kind.MALFORMED, Kind.OTHER_CONTIG):
+        fates[Fate[kind.name]] = kinds[kind]
+    if kinds[Kind.NO_VARIANT]:
+        fates[Fate.NO_VARIANT] = records - len(np.unique(alleles.line[alleles.kind != Kind.NO_VARIANT]))
+    return fates
+
+
+def _refuse_cut_call(lines: Lines, header: Header) -> None:
+    """Editors do drop the final line end, but a file cut inside its last call would be misread: 0/1 as 0."""
+    keys, call = (lines.column(index).strings()[0].split(":") for index in (FORMAT, header.columns - 1))
+    on_autosome = 0 < lines.column(CHROM).map_names(contig_code, np.int64)[0] < X
+    haploid = keys[0] == "GT" and call[0].isdecimal()
+    dropped_fields = len(call) < len(keys) and call[0].strip("./|") != ""
+    if dropped_fields or not re.search(r"[^,/|]$", call[-1]) or (haploid and on_autosome):
+        raise InputError(TRUNCATED.format("its last line stops part-way"))
