@@ -74,6 +74,8 @@ def _read(path: Path, kind: str) -> str:
 
 
 def _request(path: Path, arguments: Namespace) -> Request:
+    if arguments.packets and re.search(r"\.[vb]cf\b", path.name) and path.suffix not in (".json", ".yml", ".yaml"):
+        raise InputError("This is not a Phenopacket. A VCF goes after --vcf.")
     stem = path.name.lstrip(".").partition(".")[0]
     request = parse_phenopacket(_read(path, "Phenopacket"), path.parent, stem) if arguments.packets else Request(stem)
     present, absent = (

@@ -17,7 +17,7 @@ _COLUMNS = "family, person, father, mother, sex and status"
 
 
 def parse_ped(text: str) -> list[Person]:
-    people = []
+    people: list[Person] = []
     for number, line in enumerate(text.splitlines(), 1):
         if not line.strip(' \t,;"') or line.lstrip(' "').startswith(("#", "sep=")):
             continue

@@ -15,7 +15,7 @@ def family_of(request: Request, samples: Sequence[str]) -> tuple[Family, list[No
     family = assemble_family(people, samples, proband)
     if subject:
         if subject.id and subject.id != family.proband.id:
-            text = f"The Phenopacket describes {subject.id!r}; the VCF's sample {family.proband.id!r} was taken to be them."
+            text = f"The Phenopacket describes {subject.id!r}, but the sample used is {family.proband.id!r}."
             notices.append(Notice(Level.WARNING, text))
         family = replace(family, people=(_with_sex(family.proband, subject.sex), *family.people[1:]))
     if unused := [name for name in samples if name not in family.index]:

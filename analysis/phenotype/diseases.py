@@ -26,3 +26,5 @@ class Diseases:
     link_gene: Array
     """Gene-disease links, sorted by gene."""
     link_disease: Array
+    link_modes: Array
+    """The modes that count as fitting: the disease's own, or else a guess from the gene's other diseases."""

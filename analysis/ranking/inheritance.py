@@ -68,10 +68,15 @@ class Segregation:
         """Add no-calls for the members who weren't sequenced, and one more column for unlisted parents."""
         return np.pad(calls, ((0, 0), (0, len(self.family.people) + 1 - calls.shape[1])), constant_values=MISSING)
 
-    def _allowed(self, calls: Array, affected: Array | int, unaffected: Array | int) -> Array:
+    def _consistent(self, calls: Array, affected: Array | int, unaffected: Array | int) -> Array:
         allowed = np.select([self._affected, self._unaffected], [affected, unaffected], MISSING).astype(np.uint8)
-        members = calls[:, :-1]
-        return _can(members, allowed).all(axis=1) & (members[:, self._affected] != MISSING).any(axis=1)
+        return np.all(_can(calls[:, :-1], allowed), axis=1)
+
+    def _called(self, calls: Array) -> Array:
+        return (calls[:, :-1][:, self._affected] != MISSING).any(axis=1)
+
+    def _allowed(self, calls: Array, affected: Array | int, unaffected: Array | int) -> Array:
+        return self._consistent(calls, affected, unaffected) & self._called(calls)
 
     def fits_alone(self, mode: Mode, calls: Array) -> Array:
         """Whether each variant could be the whole cause."""
@@ -101,9 +106,10 @@ class Segregation:
         if mode == Mode.XR and (self._affected & self._is(Sex.MALE)).any():
             return np.zeros(len(one), bool)
         carrier = np.where(self._is(Sex.MALE), REF, REF | HET) if mode == Mode.XR else REF | HET
-        fits = np.ones(len(one), bool)
-        for calls in (one, other):
-            fits &= self._allowed(calls, HET, carrier)
+        fits = self._consistent(one, HET, carrier) & self._consistent(other, HET, carrier)
+        fits &= self._called(one) | self._called(other)
+        trios = [*np.flatnonzero(self._affected), *self._parents[self._affected].ravel()]
+        fits &= (one[:, trios] != MISSING).any(axis=1) & (other[:, trios] != MISSING).any(axis=1)
         both = (one == HET) & (other == HET)
         people, in_trans = self.family.people, []
         for child in np.flatnonzero(self._affected).tolist():

@@ -34,17 +34,12 @@ def score_genes(release: Release, query: list[int]) -> PhenotypeScores:
     of_gene = np.zeros(genes)
     np.maximum.at(of_gene, gene, of_disease[linked])
 
-    # HPO gives no mode for most Orphanet diseases. Such a disease takes those of the gene's others, or else fits any.
-    stated, of_its_gene = diseases.modes[linked], np.zeros(genes, np.uint8)
-    np.bitwise_or.at(of_its_gene, gene, stated)
-    modes = np.where(stated > 0, stated, np.where(of_its_gene[gene] > 0, of_its_gene[gene], 0xFF))
-
     shape = (len(MODES), genes)
     by_mode, disease, fits_disease = np.zeros(shape), np.full(shape, NO_DISEASE), np.ones(shape, bool)
     for row, mode in enumerate(MODES):
-        fits = modes & Inheritance[mode.name].value != 0
+        fits = diseases.link_modes & Inheritance[mode.name].value != 0
         score = of_disease[linked] * np.where(fits, 1, MODE_MISMATCH)
-        best = best_of_groups(gene, -score, ~fits, stated == 0)
+        best = best_of_groups(gene, -score, ~fits, diseases.modes[linked] == 0)
         by_mode[row, gene[best]], disease[row, gene[best]], fits_disease[row, gene[best]] = (
             score[best],
             linked[best],

@@ -1,4 +1,4 @@
-"""Population frequencies, as fractions. A small tier of common alleles serves the scan; the rest is read by the page."""
+"""Population frequencies, as fractions. A small tier of common alleles serves the scan; the rest is paged in."""
 
 from dataclasses import dataclass
 from functools import cached_property

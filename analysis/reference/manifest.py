@@ -101,8 +101,8 @@ def _source(entry: dict[str, Any], folder: Path) -> Source:
         raise InputError(f"The {name} source needs {', '.join(f'files.{role}' for role in kind.roles)}{optional}.")
     files = {role: _paths(names, folder) for role, names in given.items()}
     assembly = Assembly.named(str(entry["assembly"])) if kind.per_assembly else None
-    text = (str(entry.get(key, "")) for key in ("version", "origin", "licence"))
-    return Source(str(name), assembly, files, *text)
+    version, origin, licence = (str(entry.get(key, "")) for key in ("version", "origin", "licence"))
+    return Source(str(name), assembly, files, version, origin, licence)
 
 
 def _paths(names: object, folder: Path) -> list[Path]:

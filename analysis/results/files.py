@@ -13,6 +13,8 @@ from analysis.results.result import Result
 from analysis.results.variant_rows import Table
 
 SUFFIXES = ("genes.tsv", "variants.tsv", "json")
+JOB, RESULT, REVIEW = "job.json", "result", "review.json"
+"""In the folder of a run of the app: its inputs, the name of its three files, and the part that pages show."""
 _ROWS_AT_ONCE = 100_000
 
 

@@ -83,7 +83,7 @@ class Result:
 
     def gene_records(self) -> list[dict[str, Any]]:
         """Every gene with its contributing variants. The first `EXPLAINED_GENES` also have their evidence."""
-        records = [record | {"variants": []} for record in _records(self.genes)]
+        records: list[dict[str, Any]] = [record | {"variants": []} for record in _records(self.genes)]
         listing = self.variant_rows
         place = np.arange(len(listing.hit)) - np.searchsorted(listing.gene_row, listing.gene_row)
         explained = listing.gene_row < EXPLAINED_GENES
@@ -104,7 +104,7 @@ class Result:
         release, genes, disease = self.reference.release, self.ranking.genes, self._disease[row]
         ontology, diseases = release.ontology, release.diseases
         kinds, terms = (column[row].tolist() for column in self._matches)
-        own = (
+        own: Array | list[int] = (
             diseases.terms[diseases.first_term[disease] : diseases.first_term[disease + 1]]
             if disease != NO_DISEASE
             else []

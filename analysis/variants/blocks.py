@@ -61,7 +61,7 @@ def open_blocks(path: Path) -> Iterator[tuple[Executor, Iterator[Block]]]:
             yield pool, _whole_lines(chunks, file)
         except EOFError:
             raise InputError(TRUNCATED.format("its compressed data stops part-way")) from None
-        except (igzip.BadGzipFile, isal_zlib.error):
+        except (igzip.BadGzipFile, isal_zlib.IsalError):
             raise InputError(_DAMAGED) from None
 
 
@@ -109,7 +109,8 @@ def _bcf_chunks(file: BinaryIO) -> Iterator[bytes]:
     """htslib turns BCF into text in a process of its own, where a crash on bad input harms nothing."""
     command = [sys.executable, "-P", "-c", _BCF_TO_TEXT]
     with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        assert (text := child.stdout)
+        text = child.stdout
+        assert text
         try:
             yield from iter(lambda: text.read(BLOCK_BYTES), b"")
             if child.wait():

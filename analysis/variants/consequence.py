@@ -105,7 +105,14 @@ def _determine_substitutions(pairs: Hits, variants: Variants, clinvar: Array, re
                 claims[variant].append((gene, effect_of_change(change), change, Basis.DBNSFP))
     for variant, own in claims.items():
         for claim in sorted(variants.embedded.claims[variant] or [], key=lambda claim: claim.effect):
-            own.append((reference.release.gene_names.lookup.get(claim.symbol, NO_GENE), *claim[1:], Basis.VCF))
+            own.append(
+                (
+                    reference.release.gene_names.lookup.get(claim.symbol, NO_GENE),
+                    claim.effect,
+                    claim.amino_acids,
+                    Basis.VCF,
+                )
+            )
         if clinvar["key"][variant] and clinvar["effect"][variant] != NO_EFFECT:
             own.append((NO_GENE, clinvar["effect"][variant], "", Basis.CLINVAR))
     for row, variant, gene in zip(open_rows.tolist(), variant_of, gene_of, strict=True):
@@ -116,7 +123,7 @@ def _determine_substitutions(pairs: Hits, variants: Variants, clinvar: Array, re
 
 
 def effect_of_change(amino_acids: str) -> Effect:
-    before, after = amino_acids
+    before, after = amino_acids[0], amino_acids[1]
     if before == after:
         return Effect.STOP_RETAINED_VARIANT if before == "*" else Effect.SYNONYMOUS_VARIANT
     return Effect.STOP_GAINED if after == "*" else Effect.STOP_LOST if before == "*" else Effect.MISSENSE_VARIANT

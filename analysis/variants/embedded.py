@@ -46,6 +46,7 @@ _NAMES = {
     Measure.POLYPHEN: r"polyphen|polyphen2_hvar_score",
 }
 _NUMBER = re.compile(r"(?<![\w.-])\d*\.?\d+(?:[eE][-+]?\d+)?")
+_ANNOTATION_FIELDS = {"CSQ", "ANN", "BCSQ"}
 _ROLES = {
     "allele": ("allele",),
     "allele_number": ("allele_num",),
@@ -98,7 +99,7 @@ def _layout(description: str) -> _Layout:
 class EmbeddedReader:
     def __init__(self, header: Header) -> None:
         self._fields = {name: measure for name in header.info if (measure := _measure_named(name)) is not None}
-        self._layouts = {n: _layout(header.info[n].description) for n in ("CSQ", "ANN", "BCSQ") if n in header.info}
+        self._layouts = {n: _layout(field.description) for n, field in header.info.items() if n in _ANNOTATION_FIELDS}
         if "SpliceAI" in header.info:  # ALLELE|SYMBOL, then four delta scores
             self._layouts["SpliceAI"] = _Layout({"allele": 0}, dict.fromkeys(range(2, 6), Measure.SPLICEAI))
         self.measures = set(self._fields.values()).union(*(each.measures.values() for each in self._layouts.values()))

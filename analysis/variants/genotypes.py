@@ -61,8 +61,8 @@ def parse_calls(lines: Lines, alleles: Alleles, samples: list[int]) -> Calls:
     calls = Calls(
         np.full(start.shape, MISSING, np.uint8),
         np.zeros(start.shape, bool),
-        *(np.full(start.shape, np.nan, np.float32) for _ in range(4)),
-        np.zeros(start.shape, np.int64),
+        **{name: np.full(start.shape, np.nan, np.float32) for name in ("ref_reads", "alt_reads", "depth", "quality")},
+        haplotype=np.zeros(start.shape, np.int64),
     )
     groups: dict[str, list[int]] = {}
     for row, layout in enumerate(lines.column(FORMAT).strings()):

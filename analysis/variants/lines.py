@@ -121,7 +121,8 @@ def open_table(path: Path) -> Iterator[Table]:
     with open_blocks(path) as (pool, blocks):
         header = b""
         for block in blocks:
-            assert (found := _HEADER_LINES.match(block.text, len(PAD)))
+            found = _HEADER_LINES.match(block.text, len(PAD))
+            assert found
             header += found[0]
             if len(header) > MAX_LINE_BYTES:
                 raise InputError(f"The file's header is longer than the limit of {MAX_LINE_BYTES >> 20} MB.")

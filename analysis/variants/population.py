@@ -50,7 +50,7 @@ def population_of(variants: Variants, near_exon: Array, scan: Scan, reference: A
 
 
 def _knows_enough(contig: Array, near_exon: Array, known: Array, common: Array) -> Array:
-    """By contig and by nearness to exons, so that an exome source or a missing chromosome earns no credit for rarity."""
+    """By contig and by nearness to exons, so an exome source or a missing chromosome earns no credit for rarity."""
     cell = 2 * contig + near_exon
     total, seen = (common + np.bincount(cells, minlength=common.size).reshape(-1, 2) for cells in (cell, cell[known]))
     verdict = np.ones(common.shape, bool)

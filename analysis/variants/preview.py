@@ -1,6 +1,7 @@
 """A quick look at the start of a VCF: is it usable, who is in it, and which assembly is it on?"""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -49,7 +50,7 @@ def preview(path: Path, release: Release) -> Preview:
         keys, has_genotypes = zip(*islice(table.map(sample, header.columns), 2), strict=True)
     if not any(has_genotypes):
         raise InputError(NO_GENOTYPES.format("its records have no GT field"))
-    tests = {
+    tests: dict[str, Callable[[], list[Assembly]]] = {
         "contig lengths": lambda: _by_lengths(header),
         "common variants": lambda: _by_common_sites(np.concatenate(keys), release),
         "header": lambda: [a for a in Assembly if re.search(_NAMES[a], header.reference_names.lower())],

@@ -124,7 +124,7 @@ class Spans:
         starts = np.flatnonzero(run_starts(self.head(), self.tail()))
         names = self[starts].strings()
         converted = {name: convert(name) for name in set(names)}
-        values = objects(converted[name] for name in names).astype(dtype)
+        values: Array = objects(converted[name] for name in names).astype(dtype)
         return np.repeat(values, np.diff(starts, append=len(self)))
 
 

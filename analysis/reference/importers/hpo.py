@@ -97,15 +97,31 @@ def _diseases(job: Job, annotations: pd.DataFrame, features: pd.DataFrame) -> Di
     ids = by_disease.size().index
     stated = annotations[annotations.hpo_id.isin(_MODES)]
     modes = stated.hpo_id.map(_MODES).astype(int).groupby(stated.database_id).agg(np.bitwise_or.reduce)
+    names = by_disease.disease_name.first()
+    links = links.assign(name=links.disease_id.map(names).str.lower(), modes=links.disease_id.map(modes).fillna(0))
     return Diseases(
         id=ids.to_numpy(object),
-        name=by_disease.disease_name.first().to_numpy(object),
+        name=names.to_numpy(object),
         modes=modes.reindex(ids, fill_value=0).to_numpy(np.uint8),
         first_term=offsets_of(by_disease.size().to_numpy()),
         terms=features.term.to_numpy(np.int64),
         link_gene=links.gene.to_numpy(np.int64),
         link_disease=ids.get_indexer(pd.Index(links.disease_id)),
+        link_modes=_fitting_modes(links.astype({"modes": int}).reset_index(drop=True)),
     )
+
+
+def _fitting_modes(links: pd.DataFrame) -> Array:
+    """HPO gives no mode for most Orphanet diseases.
+
+    Such a disease takes the modes of its namesakes among the gene's diseases, else of all of them, else fits any.
+    """
+    pairs = links[links.modes == 0].reset_index().merge(links[links.modes > 0], on="gene", suffixes=("", "_other"))
+    namesake = [a in b or b in a for a, b in zip(pairs["name"], pairs.name_other, strict=True)]
+    modes = links.modes.where(links.modes > 0)
+    for donors in (pairs.loc[namesake], pairs):
+        modes = modes.fillna(donors.groupby("index").modes_other.agg(np.bitwise_or.reduce))
+    return modes.fillna(0xFF).to_numpy(np.uint8)
 
 
 def _gene_links(path: Path, hgnc: Path) -> pd.DataFrame:

@@ -45,7 +45,7 @@ def read_frame(
         while skip and text.readline().startswith(skip):
             start = text.tell()
         text.seek(start)
-        options = {"sep": "\t", "quoting": csv.QUOTE_NONE, "dtype": str, "keep_default_na": False} | options
+        options = {"sep": "\t", "quoting": csv.QUOTE_NONE, "dtype": str, "keep_default_na": False, **options}
         frame = pd.read_csv(text, usecols=(lambda name: name in columns) if columns else None, **options)
         require_columns(list(frame.columns), columns or [])
     return frame

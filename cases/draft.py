@@ -1,0 +1,126 @@
+"""What is in the case form at any moment, valid or not, and what each kind of import does to it."""
+
+from dataclasses import dataclass, field, replace
+
+from analysis.errors import InputError, listed
+from analysis.inputs.family import Person, Sex, Status, checked, choose_proband
+from analysis.inputs.request import Request
+from analysis.phenotype.ontology import Ontology, ids_in
+from analysis.phenotype.profile import MAX_TERMS, read_profile
+from cases.models import Case, Feature, Upload
+
+MAX_SAMPLE_ROWS = 30
+"""A VCF with more samples is a cohort's; only the people whom the user names get a row."""
+
+
+@dataclass
+class Draft:
+    name: str = ""
+    notes: str = ""
+    features: dict[str, Feature] = field(default_factory=dict)
+    typed_terms: str = ""
+    """Text in the term box that has not become a feature."""
+    upload: Upload | None = None
+    assembly: str = ""
+    people: list[Person] = field(default_factory=list)
+    proband: str = ""
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+    errors: dict[str, list[str]] = field(default_factory=dict)
+    """Both by the section of the form that shows them."""
+
+    @classmethod
+    def of(cls, case: Case) -> "Draft":
+        features = {feature.term: feature for feature in case.features.all()}
+        people = [individual.as_person() for individual in case.individuals.all()]
+        return cls(case.name, case.notes, features, "", case.vcf, case.assembly, people, case.proband)
+
+    def remark(self, section: str, text: str) -> None:
+        self.remarks.setdefault(section, []).append(text)
+
+    def error(self, section: str, text: object) -> None:
+        self.errors.setdefault(section, []).append(str(text))
+
+    @property
+    def samples(self) -> list[str]:
+        return self.upload.samples if self.upload else []
+
+    @property
+    def proband_choices(self) -> list[str]:
+        return self.samples or [person.id for person in self.people]
+
+    def add_terms(self, ontology: Ontology, ids: list[str], *, absent: bool) -> list[str]:
+        """Returns the ids that were refused."""
+        if len(ids) + len(self.features) > MAX_TERMS:
+            self.error("terms", f"A case may have at most {MAX_TERMS} HPO terms.")
+            return ids
+        refused = []
+        for typed in ids:
+            try:
+                profile = read_profile(ontology, [typed], [])
+            except InputError as error:
+                self.error("terms", error)
+                refused.append(typed)
+                continue
+            for notice in profile.notices:
+                self.remark("terms", notice.text)
+            for term in profile.present:
+                self.features[ontology.id[term]] = Feature(
+                    term=ontology.id[term], label=ontology.name[term], absent=absent
+                )
+        return refused
+
+    def add_typed_terms(self, ontology: Ontology, *, absent: bool = False) -> None:
+        self.typed_terms = ", ".join(self.add_terms(ontology, ids_in(self.typed_terms), absent=absent))
+
+    def use_pedigree(self, people: list[Person]) -> None:
+        """Of a pedigree with several families, the proband's."""
+        names = {person.id for person in people}
+        if self.samples and not names & set(self.samples):
+            raise InputError(f"Nobody in the pedigree is a sample of the VCF. The samples are {listed(self.samples)}.")
+        proband = self.proband if self.proband in names else ""
+        if not proband or any(person.id == proband and person.status == Status.UNAFFECTED for person in people):
+            try:
+                proband = choose_proband(people, self.samples or sorted(names))
+            except InputError:
+                proband = ""
+        families = {person.family for person in people if person.id == proband or not proband}
+        if len(families) > 1:
+            raise InputError("The pedigree has several families. Choose the VCF and the proband first, then import it.")
+        self.people, self.proband = checked([person for person in people if person.family in families]), proband
+
+    def use_phenopacket(self, ontology: Ontology, packet: Request) -> None:
+        self.name, self.assembly = self.name or packet.id[:200], packet.assembly or self.assembly
+        refused = self.add_terms(ontology, list(packet.absent), absent=True)
+        refused += self.add_terms(ontology, list(packet.present), absent=False)
+        self.typed_terms = ", ".join(filter(None, [self.typed_terms, *refused]))
+        subject = packet.subject or Person("")
+        subject = replace(subject, id=subject.id or "proband", status=Status.AFFECTED)
+        self.proband, people = subject.id, list(packet.people) or self.people
+        own = next((person for person in people if person.id == subject.id), subject)
+        own = replace(own, sex=own.sex if subject.sex == Sex.UNKNOWN else subject.sex)
+        others = [person for person in people if person.id != subject.id and (packet.people or len(self.samples) != 1)]
+        self.people = checked([own, *others])
+        if packet.vcf and not self.upload:
+            self.remark("packet", f"Now choose its VCF, {packet.vcf.name}, below.")
+
+    def fit_to_samples(self) -> None:
+        """Give each sample a row, drop rows that say nothing, and make sure that the proband is a sample."""
+        samples, known = self.samples, {person.id for person in self.people}
+        if len(samples) == 1 and self.proband not in samples:
+            if self.proband and samples[0] not in known:
+                self.remark(
+                    "family", f"The VCF's only sample, {samples[0]}, is taken to be the proband ({self.proband})."
+                )
+                self.people = [replace(p, id=samples[0]) if p.id == self.proband else p for p in self.people]
+            self.proband = samples[0]
+        if samples and self.proband not in samples:
+            self.proband = ""
+        parents = {name for person in self.people for name in (person.father, person.mother)}
+        rows = {
+            p.id: p for p in self.people if p.id in samples or p.id in parents or p != Person(p.id, family=p.family)
+        }
+        for name in [*(samples if len(samples) <= MAX_SAMPLE_ROWS else []), *filter(None, [self.proband])]:
+            rows.setdefault(name, Person(name))
+        if self.proband and rows[self.proband].status == Status.UNKNOWN:
+            rows[self.proband] = replace(rows[self.proband], status=Status.AFFECTED)
+        self.people = list(rows.values())

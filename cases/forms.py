@@ -1,0 +1,82 @@
+"""The case form: from a POST to a draft, and the checks that a draft must pass."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.http import QueryDict
+
+from analysis.errors import InputError, listed
+from analysis.inputs.family import Person, Sex, Status, assemble_family
+from analysis.phenotype.ontology import Ontology
+from analysis.variants.genome import Assembly
+from analysis.variants.preview import Preview
+from cases.draft import Draft
+from cases.models import Case, Upload
+
+MAX_NOTES = 20_000
+
+
+class UploadForm(forms.Form):
+    name = forms.CharField()
+    size = forms.IntegerField(min_value=0)
+
+
+def read_draft(data: QueryDict, user: User, case: Case | None, ontology: Ontology) -> Draft:
+    def text(key: str) -> str:
+        return data.get(key, "").replace("\0", "").strip()
+
+    draft = Draft(text("name"), text("notes"), typed_terms=text("typed_terms"), assembly=text("assembly"))
+    draft.upload = _upload(text("upload"), user, case)
+    draft.proband = text("proband")
+    refused = [
+        t for key in ("present", "absent") for t in draft.add_terms(ontology, data.getlist(key), absent=key == "absent")
+    ]
+    draft.typed_terms = ", ".join(filter(None, [draft.typed_terms, *refused]))
+    rows = zip(*(data.getlist(key) for key in ("person", "father", "mother", "sex", "status")), strict=False)
+    sexes, statuses = {sex.value: sex for sex in Sex}, {status.value: status for status in Status}
+    draft.people = [
+        Person(name, father, mother, sexes.get(sex, Sex.UNKNOWN), statuses.get(status, Status.UNKNOWN))
+        for name, father, mother, sex, status in rows
+    ]
+    return draft
+
+
+def _upload(upload_id: str, user: User, case: Case | None) -> Upload | None:
+    try:
+        return Upload.objects.filter(Q(case=None) | Q(case=case), id=UUID(upload_id), owner=user).first()
+    except ValueError:
+        return None
+
+
+def validate(draft: Draft, ontology: Ontology) -> bool:
+    if not draft.name or len(draft.name) > 200:
+        draft.error("name", "Give the case a name of up to 200 characters.")
+    if len(draft.notes) > MAX_NOTES:
+        draft.error("name", f"The notes may have at most {MAX_NOTES:,} characters.")
+    draft.add_typed_terms(ontology)
+    if draft.typed_terms:
+        draft.error("terms", "The text in the box is not yet a term. Choose one from the list, or clear the box.")
+    if not draft.upload or not draft.samples:
+        draft.upload = None
+        draft.error("genome", "Choose a VCF.")
+        return False
+    upload = draft.upload
+    try:
+        found = Preview(
+            upload.samples, Assembly(upload.assembly) if upload.assembly else None, upload.assembly_evidence
+        )
+        if not draft.assembly and not found.assembly:
+            raise InputError("The VCF doesn't say which assembly it is on. Choose one.")
+        draft.assembly = found.choose_assembly(Assembly.named(draft.assembly) if draft.assembly else None)
+    except InputError as error:
+        draft.error("genome", error)
+    draft.fit_to_samples()
+    try:
+        if not draft.proband:
+            raise InputError(f"Choose the proband among the VCF's samples: {listed(draft.samples)}.")
+        assemble_family(draft.people, draft.samples, draft.proband)
+    except InputError as error:
+        draft.error("family", error)
+    return not draft.errors

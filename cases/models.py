@@ -1,0 +1,93 @@
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from analysis.home import home
+from analysis.inputs.family import Person, Sex, Status
+from analysis.models import Run
+
+
+class Case(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, help_text="Nobody, for a demo case.")
+    name = models.CharField(max_length=200)
+    notes = models.TextField(blank=True)
+    vcf = models.ForeignKey("Upload", models.RESTRICT, related_name="+")
+    assembly = models.CharField(max_length=8)
+    proband = models.TextField()
+    run = models.OneToOneField(Run, models.RESTRICT, null=True, related_name="+", help_text="The latest.")
+    runs = models.ManyToManyField(Run, related_name="+")
+    updated = models.DateTimeField(auto_now=True, db_index=True)
+
+    class Meta:
+        ordering = ["-updated"]
+
+    def __str__(self) -> str:
+        return f"Case {self.id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.id])
+
+    @property
+    def is_demo(self) -> bool:
+        return self.owner_id is None
+
+
+class Feature(models.Model):
+    """An HPO term that the proband has, or was found not to have."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="features")
+    term = models.CharField(max_length=10)
+    label = models.TextField()
+    absent = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["case", "term"], name="one_feature_per_term")]
+
+    def __str__(self) -> str:
+        return f"Feature {self.pk}"
+
+
+class Individual(models.Model):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="individuals")
+    name = models.TextField(help_text="The VCF's sample name, for someone who was sequenced.")
+    father = models.TextField(blank=True)
+    mother = models.TextField(blank=True)
+    sex = models.CharField(max_length=10, choices=[(sex.value, sex.value) for sex in Sex])
+    status = models.CharField(max_length=10, choices=[(status.value, status.value) for status in Status])
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["case", "name"], name="one_individual_per_name")]
+
+    def __str__(self) -> str:
+        return f"Individual {self.pk}"
+
+    def as_person(self) -> Person:
+        return Person(self.name, self.father, self.mother, Sex(self.sex), Status(self.status))
+
+
+class Upload(models.Model):
+    """A VCF, stored under a generated name."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="uploads")
+    name = models.CharField(max_length=255)
+    size = models.BigIntegerField()
+    received = models.BigIntegerField(default=0)
+    samples = models.JSONField(default=list, help_text="Empty until the whole file has arrived and passed its checks.")
+    assembly = models.CharField(max_length=8, blank=True)
+    assembly_evidence = models.CharField(max_length=40, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Upload {self.id}"
+
+    @property
+    def path(self) -> Path:
+        return home() / "uploads" / str(self.id)

@@ -1,0 +1,111 @@
+import re
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from analysis.errors import InputError
+from analysis.inputs.family import Sex, Status
+from analysis.inputs.ped import parse_ped
+from analysis.inputs.phenopacket import parse_phenopacket
+from analysis.inputs.text import read_text
+from analysis.installed import installed_release
+from analysis.phenotype.ontology import canonical_id
+from analysis.phenotype.search import Suggestion
+from analysis.variants.genome import Assembly
+from cases import actions, uploads
+from cases.access import get_case, get_own_case, user_of
+from cases.draft import Draft
+from cases.forms import read_draft, validate
+from cases.models import Case
+
+# For each thing that can happen to the form: where its errors show, and which sections are drawn again.
+_UPDATES = {
+    "terms": ("terms", ["terms"]),
+    "vcf": ("genome", ["genome", "family"]),
+    "proband": ("family", ["family"]),
+    "ped": ("family", ["family"]),
+    "packet": ("packet", ["packet", "name", "terms", "genome", "family"]),
+}
+
+
+def _context(draft: Draft, case: Case | None) -> dict[str, Any]:
+    return {"draft": draft, "case": case, "sexes": list(Sex), "statuses": list(Status), "assemblies": list(Assembly)}
+
+
+def edit(request: HttpRequest, case_id: UUID | None = None) -> HttpResponse:
+    case = get_own_case(request, case_id) if case_id else None
+    if request.method != "POST":
+        return render(request, "cases/form.html", _context(Draft.of(case) if case else Draft(), case))
+    ontology = installed_release().ontology
+    draft = read_draft(request.POST, user_of(request), case, ontology)
+    if not validate(draft, ontology):
+        return render(request, "cases/form.html", _context(draft, case))
+    with transaction.atomic():
+        case = actions.save_case(draft, owner=user_of(request), case=case)
+        actions.analyse_case(case)
+    return redirect(case)
+
+
+@require_POST
+def update_form(request: HttpRequest, case_id: UUID | None = None) -> HttpResponse:
+    """Apply a paste, an import or a finished upload to the form as it stands. The case itself doesn't change."""
+    case, event = get_own_case(request, case_id) if case_id else None, request.POST.get("event", "")
+    if event not in _UPDATES:
+        return HttpResponse(status=400)
+    draft = read_draft(request.POST, user_of(request), case, installed_release().ontology)
+    section, sections = _UPDATES[event]
+    try:
+        _apply(event, draft, request)
+    except InputError as error:
+        draft.error(section, error)
+    draft.fit_to_samples()
+    return render(request, "cases/form/_update.html", _context(draft, case) | {"sections": sections, "swap": True})
+
+
+def _apply(event: str, draft: Draft, request: HttpRequest) -> None:
+    ontology, file = installed_release().ontology, request.FILES.get(event)
+    if event == "terms":
+        draft.add_typed_terms(ontology, absent=request.POST.get("as") == "absent")
+    elif event == "vcf" and draft.upload:
+        upload, draft.upload = draft.upload, None
+        uploads.finish(upload)
+        draft.upload = upload
+    elif event == "ped" and file:
+        draft.use_pedigree(parse_ped(read_text(file, "PED file")))
+    elif event == "packet" and file:
+        draft.use_phenopacket(
+            ontology, parse_phenopacket(read_text(file, "Phenopacket"), Path(), Path(file.name or "").stem)
+        )
+
+
+@require_POST
+def suggest_terms(request: HttpRequest) -> HttpResponse:
+    release, typed = installed_release(), request.POST.get("typed_terms", "")[:200]
+    ontology, search = release.ontology, release.term_search
+    found, replaces, problem = search.suggest(ontology, typed), "", ""
+    if not found and (whole_id := re.fullmatch(r"HP:\d{7}", canonical_id(typed))):
+        try:
+            found, replaces = [Suggestion(ontology.resolve(typed), "")], whole_id[0]
+        except InputError as error:
+            problem = str(error)
+    options = [
+        {"id": ontology.id[each.term], "label": ontology.name[each.term], "synonym": each.synonym,
+         "definition": search.definition[each.term]}
+        for each in found
+    ]  # fmt: skip
+    return render(
+        request, "cases/form/_suggestions.html", {"options": options, "replaces": replaces, "problem": problem}
+    )
+
+
+def delete(request: HttpRequest, case_id: UUID) -> HttpResponse:
+    case = get_case(request, case_id)
+    if request.method != "POST":
+        return render(request, "cases/delete.html", {"case": case})
+    actions.delete_case(case)
+    return redirect("case-list")

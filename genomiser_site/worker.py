@@ -1,0 +1,12 @@
+"""The Celery worker that `serve` starts. It stops when `serve` does, however that ends."""
+
+from analysis.lifeline import exit_with_parent
+from genomiser_site.celery import app
+
+RUNS_AT_ONCE = 2
+
+if __name__ == "__main__":
+    exit_with_parent()
+    # Threads, because each task only waits on a process of its own, and a forked pool may not start one.
+    options = ["--pool=threads", f"--concurrency={RUNS_AT_ONCE}", "--loglevel=WARNING"]
+    app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -1,0 +1,51 @@
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from cases.models import Case
+from cases.urls import urlpatterns
+from genomiser_site.accounts import new_first_account_link
+
+ACCOUNT = {"username": "first", "password1": "a long passphrase", "password2": "a long passphrase"}
+
+
+def paths(case):
+    values = {"case_id": case.id, "run_id": case.run_id, "upload_id": case.vcf_id, "place": 1, "suffix": "json"}
+    for pattern in urlpatterns:
+        arguments = {name: values[name] for name in pattern.pattern.converters}
+        yield reverse(pattern.name, kwargs=arguments), bool(arguments)
+
+
+def test_a_visitor_reaches_nothing_but_the_sign_in_page(finished):
+    for path, _ in paths(finished):
+        for method in ("get", "post", "put"):
+            assert getattr(Client(), method)(path)["Location"].startswith(reverse("sign-in"))
+
+
+def test_another_user_cannot_see_or_change_a_case(finished, django_user_model):
+    outsider = Client()
+    outsider.force_login(django_user_model.objects.create_user("outsider"))
+    for path, names_an_object in paths(finished):
+        for method in ("get", "post", "put"):
+            response = getattr(outsider, method)(path)
+            assert finished.name not in response.text
+            assert response.status_code in (404, 405) or not names_an_object
+    assert "Choose a VCF." in outsider.post(reverse("case-new"), {"name": "mine", "upload": finished.vcf_id}).text
+    assert Case.objects.get().run_id == finished.run_id
+
+
+def test_pages_are_not_cached_and_load_nothing_from_elsewhere(owner):
+    response = owner.get("/")
+    assert "no-store" in response["Cache-Control"]
+    assert "default-src 'self'" in response["Content-Security-Policy"]
+
+
+@pytest.mark.django_db
+def test_the_first_account_link_works_once(client, django_user_model):
+    stale, link = new_first_account_link(), new_first_account_link()
+    assert client.post(stale, ACCOUNT).status_code == 404
+    assert "too common" in client.post(link, ACCOUNT | {"password1": "password", "password2": "password"}).text
+    assert client.post(link, ACCOUNT).status_code == 302
+    assert Client().post(link, ACCOUNT | {"username": "second"}).status_code == 404
+    assert django_user_model.objects.get().is_superuser
+    assert new_first_account_link() is None
