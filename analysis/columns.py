@@ -1,6 +1,6 @@
 """Tables as dataclasses of NumPy arrays, and the array idioms that the engine shares.
 
-pandas and pyarrow stay off the ranking path: importing them takes longer than ranking an exome.
+pandas stays off the ranking path: importing it takes longer than ranking an exome.
 """
 
 from collections.abc import Iterable, Sequence

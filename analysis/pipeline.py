@@ -1,6 +1,6 @@
 """The path of a genome, from a request to a result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
@@ -10,13 +10,14 @@ import numpy as np
 
 from analysis import __version__
 from analysis.columns import Array
-from analysis.errors import InputError, Level, Notice
+from analysis.errors import InputError, Level, Notice, counted
 from analysis.inputs.request import Request
 from analysis.inputs.settings import Settings
 from analysis.inputs.subject import family_of
 from analysis.phenotype.profile import read_profile
 from analysis.ranking.genomiser import rank
 from analysis.ranking.phenotype_score import score_genes
+from analysis.ranking.restrictions import panel_of
 from analysis.reference.release import Release
 from analysis.results.result import SCHEMA_VERSION, Result
 from analysis.variants.annotate import annotate
@@ -45,21 +46,28 @@ def analyse(
         )
     progress(Stage.SCAN, 0)
     profile = read_profile(release.ontology, request.present, request.absent)
+    panel_of(release, settings.genes)  # a mistyped gene is refused before the long part
     start = preview(request.vcf, release)
     reference = release.on(start.choose_assembly(request.assembly))
     family, family_notices = family_of(request, start.samples)
-    scanned = scan(request.vcf, reference, family.samples, settings.max_frequency, partial(progress, Stage.SCAN))
+    scanned = scan(request.vcf, reference, family.samples, settings, partial(progress, Stage.SCAN))
     _refuse_if_nothing_to_rank(scanned, family.proband.id)
 
     progress(Stage.ANNOTATE, 0)
-    annotated = annotate(scanned, reference, settings.max_frequency)
+    annotated = annotate(scanned, reference, settings)
 
     progress(Stage.RANK, 0)
-    phenotype = score_genes(release, profile.present)
+    phenotype = score_genes(release, profile.present, settings.species)
     ranking = rank(annotated, phenotype, family, reference, settings)
 
     progress(Stage.EXPLAIN, 0)
-    notices: list[Notice] = [*gaps(scanned, annotated, reference), *ranking.notices, *family_notices, *profile.notices]
+    notices: list[Notice] = [
+        *gaps(scanned, annotated, reference, settings),
+        *ranking.notices,
+        *family_notices,
+        *profile.notices,
+    ]
+    notices += _about_settings(request, settings, annotated.known_pathogenic, ranking.fate)
     notices.sort(key=lambda notice: list(Level).index(notice.level))
     ontology = release.ontology
     summary = {
@@ -80,6 +88,19 @@ def analyse(
         "counts": _counts(scanned, ranking.fate) | {"genes": len(ranking.genes)},
     }
     return Result(summary, annotated, phenotype, profile, ranking, family, reference)
+
+
+def _about_settings(request: Request, settings: Settings, known_pathogenic: Array, fate: Array) -> Iterator[Notice]:
+    if request.unsupported:
+        text = f"These parts of the Exomiser analysis are not supported and were skipped: {', '.join(request.unsupported)}."
+        yield Notice(Level.WARNING, text)
+    if changed := ", ".join(name.replace("_", " ") for name in settings.differences()):
+        yield Notice(Level.INFO, f"Settings that differ from the {settings.preset} preset: {changed}.")
+    if count := int((known_pathogenic & np.isin(fate, [Fate.LOW_QUALITY, Fate.DROPPED_TYPE])).sum()):
+        text = (
+            f"The quality limit or the dropped types removed {counted(count, 'variant')} that ClinVar calls pathogenic."
+        )
+        yield Notice(Level.WARNING, text)
 
 
 def _refuse_if_nothing_to_rank(scanned: Scan, proband: str) -> None:

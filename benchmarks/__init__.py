@@ -1,0 +1,1 @@
+"""Timings. docs/benchmarks.md has the commands and the figures."""

@@ -104,7 +104,7 @@ def test_a_de_novo_allele_pairs_with_an_inherited_one(rank):
 
 @pytest.mark.parametrize(("second", "is_pair"), [("0|1:7", False), ("1|0:7", True), ("0|1:8", True), ("0/1:.", True)])
 def test_read_phase_rules_out_a_pair_only_within_one_phase_set(rank, second, is_pair):
-    outcome = rank([f"{CFTR_A} 0|1:7", f"{CFTR_B} {second}"], vcf={"layout": "GT:PS"}, present=CYSTIC_FIBROSIS)
+    outcome = rank([f"{CFTR_A} 0|1:7", f"{CFTR_B} {second}"], vcf={"layout": "GT:PS"})
     assert (len(pair_of(outcome.gene("CFTR"))) == 2) == is_pair
 
 

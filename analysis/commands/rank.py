@@ -4,15 +4,18 @@ import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from analysis.commands import say
+from analysis.commands.settings_options import add_settings_options, settings_from
 from analysis.errors import InputError, Level, counted
 from analysis.home import reference_folder
+from analysis.inputs.exomiser import is_analysis, read_analysis
 from analysis.inputs.ped import parse_ped
-from analysis.inputs.phenopacket import parse_phenopacket
+from analysis.inputs.phenopacket import parse_document, read_phenopacket
 from analysis.inputs.request import Request
-from analysis.inputs.settings import MODELS, Settings
-from analysis.inputs.text import read_text
+from analysis.inputs.settings import Settings
+from analysis.inputs.text import read_file
 from analysis.phenotype.ontology import ids_in
 from analysis.pipeline import analyse
 from analysis.reference.build import live_release
@@ -32,23 +35,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--ped", type=Path, metavar="FILE", help="the family")
     parser.add_argument("--proband", default="", metavar="ID", help="the patient's sample name")
     parser.add_argument("--assembly", metavar="GRCh37|GRCh38", help="needed only if the VCF can't tell")
-    parser.add_argument("--model", choices=MODELS, default=Settings.model)
     parser.add_argument("--reference", type=Path, metavar="DIR", help="default: the installed reference")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    add_settings_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    if not arguments.packets and not arguments.vcf:
+    if not (arguments.packets or arguments.vcf or arguments.analysis):
         raise InputError("Give a VCF with --vcf, or one or more Phenopackets.")
     if len(arguments.packets) > 1 and (arguments.vcf or arguments.hpo or arguments.absent):
         raise InputError("--vcf, --hpo and --absent describe one patient, so they can't go with several Phenopackets.")
     release = Release(arguments.reference) if arguments.reference else live_release(reference_folder(), say)
-    settings = Settings(model=arguments.model)
     arguments.out.mkdir(parents=True, exist_ok=True)
-    inputs, written, failures = arguments.packets or [arguments.vcf], set(), 0
+    inputs, written, failures = arguments.packets or [arguments.vcf or arguments.analysis], set(), 0
     for path in inputs:
         try:
-            request = _request(path, arguments)
+            request, settings = _job(path, arguments)
             name = _file_name(request.id)
             if name.lower() in written:
                 raise InputError(f"Another Phenopacket has the id {name!r}, and its results would be overwritten.")
@@ -65,31 +67,39 @@ def run(arguments: Namespace) -> int:
     return int(failures > 0)
 
 
-def _read(path: Path, kind: str) -> str:
-    try:
-        with path.open("rb") as file:
-            return read_text(file, kind)
-    except OSError as error:
-        raise InputError(f"The {kind} {path} can't be read: {error.strerror}.") from None
-
-
-def _request(path: Path, arguments: Namespace) -> Request:
-    if arguments.packets and re.search(r"\.[vb]cf\b", path.name) and path.suffix not in (".json", ".yml", ".yaml"):
-        raise InputError("This is not a Phenopacket. A VCF goes after --vcf.")
-    stem = path.name.lstrip(".").partition(".")[0]
-    request = parse_phenopacket(_read(path, "Phenopacket"), path.parent, stem) if arguments.packets else Request(stem)
+def _job(path: Path, arguments: Namespace) -> tuple[Request, Settings]:
+    """What the files say, overridden by the options."""
+    request, analysis_path = Request(_stem(path)), arguments.analysis
+    if arguments.packets:
+        if re.search(r"\.[vb]cf\b", path.name) and path.suffix not in (".json", ".yml", ".yaml"):
+            raise InputError("This is not a Phenopacket. A VCF goes after --vcf.")
+        if is_analysis(document := parse_document(read_file(path, "Phenopacket"))):
+            analysis_path = path
+        else:
+            request = read_phenopacket(document, path.parent, request.id)
+    from_analysis: dict[str, Any] = {}
+    if analysis_path:
+        analysis = read_analysis(parse_document(read_file(analysis_path, "analysis file")), analysis_path.parent)
+        request, from_analysis = analysis.filling(request, analysis_path.parent), analysis.settings
+        if path == analysis_path and (vcf := arguments.vcf or request.vcf):
+            request = replace(request, id=_stem(vcf))
     present, absent = (
         tuple(ids_in("\n".join(lists).replace(",", "\n"))) for lists in (arguments.hpo, arguments.absent)
     )
-    return replace(
+    request = replace(
         request,
         vcf=arguments.vcf or request.vcf,
         present=request.present + present,
         absent=request.absent + absent,
-        people=tuple(parse_ped(_read(arguments.ped, "PED file"))) if arguments.ped else request.people,
-        proband=arguments.proband,
+        people=tuple(parse_ped(read_file(arguments.ped, "PED file"))) if arguments.ped else request.people,
+        proband=arguments.proband or request.proband,
         assembly=Assembly.named(arguments.assembly) if arguments.assembly else request.assembly,
     )
+    return request, settings_from(arguments, from_analysis)
+
+
+def _stem(path: Path) -> str:
+    return path.name.lstrip(".").partition(".")[0]
 
 
 def _file_name(case_id: str) -> str:

@@ -34,8 +34,11 @@ def parse_document(text: str) -> Node:
 
 
 def parse_phenopacket(text: str, folder: Path, default_id: str) -> Request:
+    return read_phenopacket(parse_document(text), folder, default_id)
+
+
+def read_phenopacket(document: Node, folder: Path, default_id: str) -> Request:
     """A relative VCF path is taken from `folder`."""
-    document = parse_document(text)
     packet = _node(document, "proband") or document
     subject, features = _node(packet, "subject"), _nodes(packet, "phenotypicFeatures")
     if not subject and not features:

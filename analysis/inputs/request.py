@@ -19,6 +19,8 @@ class Request:
     subject: Person | None = None
     """Whom a Phenopacket describes. Its id need not be the VCF's name for them."""
     assembly: Assembly | None = None
+    unsupported: tuple[str, ...] = ()
+    """What an Exomiser analysis asked for that has no counterpart here."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"vcf": str(self.vcf)}

@@ -1,7 +1,9 @@
 """Diseases that have a known gene, with their features and modes of inheritance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
+
+import numpy as np
 
 from analysis.columns import Array
 
@@ -28,3 +30,33 @@ class Diseases:
     link_disease: Array
     link_modes: Array
     """The modes that count as fitting: the disease's own, or else a guess from the gene's other diseases."""
+    link_type: Array
+    """Index into `LINK_TYPES`."""
+
+
+LINK_TYPES = (None, "causal", "susceptibility", "candidate", "not causal")
+NOT_CAUSAL = LINK_TYPES.index("not causal")
+
+
+@dataclass(frozen=True)
+class OrphanetFacts:
+    """Orphadata's word on its own diseases: the type of each gene's link, and how they are inherited."""
+
+    link: Array
+    """A disease's id, a space, and a gene's number."""
+    link_type: Array
+    disease: Array
+    modes: Array
+
+    def applied_to(self, diseases: Diseases) -> Diseases:
+        """A gene that only lies in a syndrome's deleted region, or only modifies a disease, loses that link."""
+        types = dict(zip(self.link.tolist(), self.link_type.tolist(), strict=True))
+        pairs = zip(diseases.id[diseases.link_disease].tolist(), diseases.link_gene.tolist(), strict=True)
+        link_type = np.array([types.get(f"{disease} {gene}", 0) for disease, gene in pairs], np.uint8)
+        link_type = np.where(link_type > 0, link_type, diseases.link_type)
+        stated = dict(zip(self.disease.tolist(), self.modes.tolist(), strict=True))
+        modes = diseases.modes | np.array([stated.get(disease, 0) for disease in diseases.id.tolist()], np.uint8)
+        link_modes = np.where(modes[diseases.link_disease] > 0, modes[diseases.link_disease], diseases.link_modes)
+        keep = link_type != NOT_CAUSAL
+        links = {"link_gene": diseases.link_gene, "link_disease": diseases.link_disease, "link_modes": link_modes}
+        return replace(diseases, modes=modes, link_type=link_type[keep], **{name: c[keep] for name, c in links.items()})

@@ -51,6 +51,10 @@ class Ontology:
     def descendants(self, term: int) -> Array:
         return self.descendant[self.first_descendant[term] : self.first_descendant[term + 1]]
 
+    def rows_of(self, ids: Array) -> Array:
+        """-1 for an id that has no current term."""
+        return np.array([self.index.get(self._successors.get(each, each), -1) for each in ids.tolist()], np.int64)
+
     def describe(self, term: int) -> str:
         return f"{self.name[term]} ({self.id[term]})"
 

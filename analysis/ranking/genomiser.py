@@ -12,11 +12,14 @@ from analysis.ranking.genotypes import Candidates, Genotypes, best_genotypes
 from analysis.ranking.inheritance import Segregation, chromosome_kinds
 from analysis.ranking.phenotype_score import PhenotypeScores
 from analysis.ranking.regulatory import with_enhancer_targets
+from analysis.ranking.restrictions import panel_of, within_intervals
 from analysis.ranking.variant_score import variant_scores
 from analysis.reference.release import AssemblyData
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Hits
+from analysis.variants.effects import TERMS
 from analysis.variants.fates import Fate
+from analysis.variants.genotypes import MISSING
+from analysis.variants.hits import Hits
 
 # Exomiser 14's logistic regression.
 INTERCEPT, PHENOTYPE_WEIGHT, VARIANT_WEIGHT = -13.28813, 10.39451, 9.18381
@@ -53,23 +56,31 @@ def rank(
         removed[survivors] = False
         fate[removed] = reason
 
-    hits, through_tad = with_enhancer_targets(annotated, reference, phenotype.of_gene)
+    panel = panel_of(reference.release, settings.genes)
+    hits, through_tad = with_enhancer_targets(annotated, reference, np.where(panel, phenotype.of_gene, -0.5))
     remove_all_but(hits.variant, Fate.FAR_FROM_GENES)
 
-    matching, notices = _phenotype_gate(phenotype, hits, settings.min_phenotype_score)
-    hits, through_tad = hits[matching], through_tad[matching]
+    change = annotated.change
+    searched = within_intervals(settings.intervals, change.start0, change.end)[hits.variant] & panel[hits.gene]
+    remove_all_but(hits.variant[searched], Fate.OUTSIDE_PANEL)
+    kept = np.flatnonzero(searched & ~np.isin(TERMS, settings.drop)[hits.effect])
+    remove_all_but(hits.variant[kept], Fate.DROPPED_TYPE)
+
+    matching, notices = _phenotype_gate(phenotype, hits[kept], settings.min_phenotype_score)
+    hits, through_tad = hits[kept[matching]], through_tad[kept[matching]]
     remove_all_but(hits.variant, Fate.PHENOTYPE_GATE)
 
     variant, calls = hits.variant, annotated.variants.calls
     candidates = Candidates(
         gene=hits.gene,
-        score=variant_scores(annotated, hits, settings.max_frequency),
+        score=variant_scores(annotated, hits, settings),
         chromosome=chromosome_kinds(annotated.variants.locus[variant], reference.assembly),
-        calls=calls.state[variant],
+        calls=np.where(calls.quality[variant] < settings.min_genotype_quality, MISSING, calls.state[variant]),
         haplotype=calls.haplotype[variant, 0],
         known_pathogenic=annotated.known_pathogenic[variant],
+        frequency=annotated.population.frequency[variant],
     )
-    genotypes, passed = best_genotypes(candidates, Segregation(family))
+    genotypes, passed = best_genotypes(candidates, Segregation(family), settings)
     remove_all_but(variant[passed], Fate.INHERITANCE)
 
     match = phenotype.by_mode[genotypes.mode, genotypes.gene]
@@ -87,7 +98,7 @@ def _phenotype_gate(phenotype: PhenotypeScores, hits: Hits, threshold: float) ->
         return everything, [
             Notice(Level.WARNING, "No HPO terms were used, so genes are ranked by their variants alone.")
         ]
-    if not phenotype.of_gene.any():
+    if not phenotype.similarity.any():
         text = "The HPO terms are too general to tell diseases apart, so genes are ranked by their variants alone."
         return everything, [Notice(Level.WARNING, f"{text} Add more specific terms.")]
     matching = phenotype.of_gene[hits.gene] >= threshold

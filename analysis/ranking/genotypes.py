@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.columns import Array, Columns, best_of_groups, expand, run_starts
-from analysis.ranking.inheritance import Mode, Segregation
+from analysis.inputs.settings import Settings
+from analysis.ranking.inheritance import MODES, Mode, Segregation
 from analysis.variants.genotypes import HET
 
 NO_HIT = -1
-MODES = list(Mode)
 _PAIRS_AT_ONCE = 500_000
 
 
@@ -24,6 +24,7 @@ class Candidates(Columns):
     calls: Array
     haplotype: Array
     known_pathogenic: Array
+    frequency: Array
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,30 @@ class Genotypes(Columns):
     score: Array
 
 
-def best_genotypes(candidates: Candidates, segregation: Segregation) -> tuple[Genotypes, Array]:
+def best_genotypes(candidates: Candidates, segregation: Segregation, settings: Settings) -> tuple[Genotypes, Array]:
     """The genotypes, and which candidates fit any mode at all."""
     calls, score = segregation.complete(candidates.calls), np.nan_to_num(candidates.score)
     fits_any, found = np.zeros(len(candidates), bool), []
+
+    def eligible(mode: Mode, pattern: str) -> Array:
+        if pattern not in settings.modes:
+            return np.zeros(0, np.int64)
+        too_common = (
+            candidates.frequency > np.float32(settings.frequency_limit(pattern))
+        ) & ~candidates.known_pathogenic
+        return np.flatnonzero((candidates.chromosome == mode.chromosome) & ~too_common)
+
     for code, mode in enumerate(MODES):
-        here = np.flatnonzero(candidates.chromosome == mode.chromosome)
+        recessive = mode in (Mode.AR, Mode.XR)
+        here = eligible(mode, f"{mode}_homozygous" if recessive else mode)
         # Healthy mothers often carry a known mitochondrial variant, even homoplasmic, as in Leber optic neuropathy.
         alone = here[
             segregation.fits_alone(mode, calls[here]) | (candidates.known_pathogenic[here] & (mode == Mode.MT))
         ]
         fits_any[alone] = True
         first, second = alone, np.full(len(alone), NO_HIT)
-        if mode in (Mode.AR, Mode.XR):
+        if recessive:
+            here = eligible(mode, f"{mode}_compound")
             # A variant that nothing could score is no evidence of a second allele.
             rows = here[(calls[here, 0] & HET != 0) & ~np.isnan(candidates.score[here])]
             a, b, pairable = _pairs(candidates[rows], calls[rows], mode, segregation)

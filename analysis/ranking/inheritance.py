@@ -33,6 +33,9 @@ class Mode(StrEnum):
         return {Mode.XR: X, Mode.XD: X, Mode.Y: Y, Mode.MT: MT}.get(self, AUTOSOMAL)
 
 
+MODES = list(Mode)
+
+
 def chromosome_kinds(locus: Array, assembly: Assembly) -> Array:
     """X, Y, MT or AUTOSOMAL. The pseudoautosomal regions are inherited as autosomes are."""
     contig = contig_of(locus)

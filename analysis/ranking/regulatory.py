@@ -7,10 +7,10 @@ import numpy as np
 from analysis.columns import Array, best_of_groups, expand
 from analysis.reference.release import AssemblyData
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Hits, hits_on
 from analysis.variants.effects import Effect
 from analysis.variants.fates import Fate
 from analysis.variants.genome import contig_of
+from analysis.variants.hits import Hits, hits_on
 
 NO_TAD_REACH = 1_000_000
 
@@ -28,7 +28,7 @@ def with_enhancer_targets(annotated: Annotated, reference: AssemblyData, gene_sc
     hits = replace(hits, effect=np.where(outside, np.uint8(Effect.REGULATORY_REGION_VARIANT), hits.effect))
 
     variant, transcript = _genes_in_domain(np.flatnonzero(eligible), annotated, reference)
-    targets, _ = hits_on(transcripts, variant, transcript, annotated.change[variant])
+    targets = hits_on(transcripts, variant, transcript, annotated.change[variant])
     targets = targets[best_of_groups(variant, -gene_scores[targets.gene], targets.distance)]
     best_nearby = np.full(len(eligible), -1.0)
     np.maximum.at(best_nearby, hits.variant, gene_scores[hits.gene])

@@ -3,15 +3,17 @@
 import numpy as np
 
 from analysis.columns import Array
+from analysis.inputs.settings import Settings
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Hits
 from analysis.variants.effects import Effect, is_coding
-from analysis.variants.embedded import Measure
+from analysis.variants.hits import Hits
+from analysis.variants.measures import Measure
 
-MISSENSE_PREDICTORS = [Measure.SIFT, Measure.POLYPHEN, Measure.MUTATION_TASTER]
 SUBSTITUTE_PREDICTORS = [Measure.REVEL, Measure.ALPHAMISSENSE]
-"""For a missense variant that none of the paper's three has scored."""
+"""For a missense variant that none of the chosen predictors has scored."""
 UNPREDICTED_MISSENSE = 0.6
+UNKNOWN_FREQUENCY = 0.01
+"""Unknown frequency earns no credit for rarity: it counts as the highest that passes the paper's filter."""
 
 _BY_EFFECT = np.full(len(Effect), np.nan)
 _BY_EFFECT[: Effect.START_LOST + 1] = 1.0
@@ -26,23 +28,26 @@ def rarity(frequency: Array) -> Array:
     return np.select([percent == 0, percent > 2], [1, 0], 1.13533 - 0.13533 * np.exp(np.minimum(percent, 2)))
 
 
-def pathogenicity(effect: Array, scores: Array) -> Array:
-    """NaN for a non-coding variant with no ReMM score."""
-    predicted, substitute = (
-        np.fmax.reduce(scores[:, tools], axis=1) for tools in (MISSENSE_PREDICTORS, SUBSTITUTE_PREDICTORS)
-    )
-    predicted = np.where(np.isnan(predicted), substitute, predicted)
-    by_rule = _BY_EFFECT[effect]
-    coding = np.where(
-        (effect == Effect.MISSENSE_VARIANT) & ~np.isnan(predicted), predicted, np.fmax(predicted, by_rule)
-    )
-    return np.where(is_coding(effect), coding, scores[:, Measure.REMM])
+def pathogenicity(effect: Array, scores: Array, settings: Settings) -> Array:
+    """NaN for a non-coding variant that has no score."""
+    scores = scores.astype(np.float64)
+    scores[:, Measure.CADD] = 1 - 10 ** (-scores[:, Measure.CADD] / 10)
+
+    def highest(measures: list[Measure]) -> Array:
+        return np.fmax.reduce(scores[:, measures], axis=1, initial=np.nan)
+
+    chosen = [Measure[name.upper()] for name in settings.coding_scores]
+    predicted = highest([measure for measure in chosen if measure != Measure.SPLICEAI])
+    predicted = np.where(np.isnan(predicted), highest(SUBSTITUTE_PREDICTORS), predicted)
+    by_rule = np.fmax(predicted, _BY_EFFECT[effect])
+    coding = np.where((effect == Effect.MISSENSE_VARIANT) & ~np.isnan(predicted), predicted, by_rule)
+    score = np.where(is_coding(effect), coding, scores[:, settings.non_coding_measure])
+    return np.fmax(score, scores[:, Measure.SPLICEAI]) if Measure.SPLICEAI in chosen else score
 
 
-def variant_scores(annotated: Annotated, hits: Hits, max_frequency: float) -> Array:
-    # Unknown frequency earns no credit for rarity: it counts as the highest that would pass the filter.
-    frequency = np.nan_to_num(annotated.population.frequency[hits.variant], nan=max_frequency)
-    score = rarity(frequency) * pathogenicity(hits.effect, annotated.scores[hits.variant])
+def variant_scores(annotated: Annotated, hits: Hits, settings: Settings) -> Array:
+    frequency = np.nan_to_num(annotated.population.frequency[hits.variant], nan=UNKNOWN_FREQUENCY)
+    score = rarity(frequency) * pathogenicity(hits.effect, annotated.scores[hits.variant], settings)
     # ClinVar's verdict is about the gene that the variant harms most, not one that it merely lies near.
     worst = np.full(len(annotated.variants), len(Effect))
     np.minimum.at(worst, hits.variant, hits.effect)

@@ -14,8 +14,10 @@ from pathlib import Path
 from analysis.errors import InputError
 from analysis.reference.manifest import KINDS, STARTER, Source, read_manifest
 from analysis.reference.release import FORMAT_VERSION, LIVE, Part, Release
+from analysis.reference.self_check import self_check
 
 Report = Callable[[str], None]
+_UNCHECKED = "unchecked"
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,26 @@ class Job:
 
 
 def build(manifest: Path, root: Path, report: Report) -> Release:
+    """A release of just the manifest's sources and the starter's."""
     sources = read_manifest(manifest)
     with _building(root):
-        release_id = _build(sources, root, report, starter=None)
-        _make_live(root, release_id)
+        _make_live(root, _build(sources, [], root, report, starter=None))
     return Release(root)
+
+
+def add(sources: list[Source], root: Path, report: Report) -> Release:
+    """The live release with these sources, each in place of its earlier version. The other parts stay as they are."""
+    live_release(root, report)
+    with _building(root):
+        replaced = {_slot(source) for source in sources}
+        kept = [part for part in Release(root).parts if _slot(part) not in replaced]
+        _make_live(root, _build(sources, kept, root, report, starter=None))
+    return Release(root)
+
+
+def _slot(source: Source | Part) -> tuple[str, str | None, str]:
+    """Several sources of a repeatable kind are told apart by name."""
+    return source.kind, source.assembly, source.name if KINDS[source.kind].repeatable else ""
 
 
 def starter_release(root: Path, report: Report) -> Release:
@@ -41,7 +58,7 @@ def starter_release(root: Path, report: Report) -> Release:
     edition = _digest([FORMAT_VERSION, STARTER.read_text(encoding="utf-8")])
     if not (root / "releases" / f"{edition}.json").exists() or not (root / LIVE).exists():
         with _building(root):
-            _build(read_manifest(STARTER), root, report, starter=edition)
+            _build(read_manifest(STARTER), [], root, report, starter=edition)
             if not (root / LIVE).exists() or json.loads((root / LIVE).read_bytes())["starter"]:
                 _make_live(root, edition)
     return Release(root, edition)
@@ -58,6 +75,8 @@ def _building(root: Path) -> Iterator[None]:
     """One build at a time. It first clears what a killed one left."""
     for folder in ("parts", "releases"):
         (root / folder).mkdir(parents=True, exist_ok=True)
+    if (root / "scratch").exists() and not (root / "build.lock").exists():
+        raise InputError(f"{root} has a folder named scratch, which a build would delete. Choose another folder.")
     with (root / "build.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         shutil.rmtree(root / "scratch", ignore_errors=True)
@@ -68,25 +87,33 @@ def _building(root: Path) -> Iterator[None]:
             shutil.rmtree(root / "scratch")
 
 
-def _build(sources: list[Source], root: Path, report: Report, starter: str | None) -> str:
-    parts: list[Part] = []
-    for source in sources:
+def _build(sources: list[Source], kept: list[Part], root: Path, report: Report, starter: str | None) -> str:
+    def order(source: Source | Part) -> tuple[int, str]:
+        return list(KINDS).index(source.kind), source.assembly or ""
+
+    parts, made = list(kept), []
+    for source in sorted(sources, key=order):
         built = {p.kind: root / "parts" / p.folder for p in parts if p.assembly in (None, source.assembly)}
         try:
             parts.append(_part(source, root, built, report))
         except InputError as error:
             raise InputError(f"The {source.title} source can't be built. {error}") from None
-    described = [asdict(part) for part in parts]
+        made.append((parts[-1], source.whole_genome))
+    described = [asdict(part) for part in sorted(parts, key=order)]
     release_id = starter or _digest(described)
     release = {"format": FORMAT_VERSION, "id": release_id, "starter": starter, "parts": described}
-    _publish(root, root / "releases" / f"{release_id}.json", json.dumps(release, indent=1))
+    # The check reads the new release as a run would, but before anything points to it.
+    _publish(root, root / "releases" / f"{_UNCHECKED}.json", json.dumps(release, indent=1))
+    for finding in self_check(Release(root, _UNCHECKED), made):
+        report(finding)
+    (root / "releases" / f"{_UNCHECKED}.json").replace(root / "releases" / f"{release_id}.json")
     return release_id
 
 
 def _part(source: Source, root: Path, built: dict[str, Path], report: Report) -> Part:
     checksums = {role: [_checksum(path) for path in paths] for role, paths in source.files.items()}
     needs = [built[kind].name for kind in KINDS[source.kind].needs if kind in built]
-    name = f"{source.kind}-{_digest([FORMAT_VERSION, source.assembly, checksums, source.options, needs])}"
+    name = f"{source.kind}-{_digest([FORMAT_VERSION, source.assembly, checksums, source.origin, needs])}"
     folder, scratch = root / "parts" / name, root / "scratch" / name
     if not folder.exists():
         report(f"Building {source.title}")
@@ -95,17 +122,46 @@ def _part(source: Source, root: Path, built: dict[str, Path], report: Report) ->
         if not rows:
             raise InputError("It has no usable rows on chromosomes 1-22, X, Y or MT. Is it the right file?")
         (scratch / "rows.txt").write_text(str(rows))
-        for path in scratch.iterdir():
+        for path in (path for path in scratch.rglob("*") if path.is_file()):
             _sync(path)
             path.chmod(0o444)
         scratch.rename(folder)
     files = {p.name: c for role, paths in source.files.items() for p, c in zip(paths, checksums[role], strict=True)}
     rows = int((folder / "rows.txt").read_text())
-    return Part(source.kind, source.assembly, source.version, source.origin, source.licence, files, rows, name)
+    return Part(
+        source.kind, source.name, source.assembly, source.version, source.origin, source.licence, files, rows, name
+    )
 
 
 def _make_live(root: Path, release_id: str) -> None:
+    previous = json.loads((root / LIVE).read_bytes())["id"] if (root / LIVE).exists() else release_id
     _publish(root, root / LIVE, (root / "releases" / f"{release_id}.json").read_text())
+    if previous != release_id:
+        _prune(root, {release_id, previous})  # a `rank` that is running may still be reading the previous one
+
+
+def pin(root: Path, release_id: str, holder: str) -> None:
+    """Keep a release for as long as the holder, such as a run, exists."""
+    (root / "pins").mkdir(exist_ok=True)
+    (root / "pins" / f"{holder}.{release_id}").touch()
+
+
+def unpin(root: Path, release_id: str, holder: str) -> None:
+    (root / "pins" / f"{holder}.{release_id}").unlink(missing_ok=True)
+
+
+def _prune(root: Path, wanted: set[str]) -> None:
+    wanted |= {path.suffix[1:] for path in root.glob("pins/*")}
+    used = set()
+    for path in root.glob("releases/*.json"):
+        described = json.loads(path.read_bytes())
+        if path.stem in wanted or described["starter"]:
+            used |= {part["folder"] for part in described["parts"]}
+        else:
+            path.unlink()
+    for folder in root.glob("parts/*"):
+        if folder.name not in used and (folder / "rows.txt").exists():
+            folder.rename(root / "scratch" / folder.name)  # so that a part is never seen half deleted
 
 
 def _publish(root: Path, path: Path, text: str) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from analysis.columns import Array
 from analysis.variants.genome import POSITION_BITS, position_of
 
 NO_GENE = 0
+MANE_LABELS = np.array(["", "MANE Select", "MANE Plus Clinical"], object)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class GeneNames:
 
 
 @dataclass(frozen=True)
+class GeneNotes:
+    """What one source says of each gene that it knows, as JSON values for display."""
+
+    gene: Array
+    note: Array
+
+    def of(self, gene: int) -> Any:
+        return next(iter(self.note[self.gene == gene]), None)
+
+
+@dataclass(frozen=True)
 class Transcripts:
     """Sorted by start. Exons are in genome order whatever the strand.
 
@@ -45,7 +58,7 @@ class Transcripts:
     preference: Array
     """0 for a gene's main transcript: MANE Select where there is one."""
     mane: Array
-    """1 for MANE Select, 2 for MANE Plus Clinical."""
+    """Index into `MANE_LABELS`."""
     forward: Array
     start0: Array
     end: Array

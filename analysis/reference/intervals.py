@@ -38,3 +38,21 @@ class Intervals:
         query, interval = expand(np.searchsorted(self.reach, start0, "right"), np.searchsorted(self.start0, end))
         overlap = self.end[interval] > start0[query]
         return query[overlap], interval[overlap]
+
+
+@dataclass(frozen=True)
+class Labels:
+    code: Array
+    """For each interval, an index into `text`."""
+    text: Array
+
+
+@dataclass(frozen=True)
+class Regions:
+    intervals: Intervals
+    labels: Labels
+
+    def labels_at(self, start0: int, end: int) -> list[str]:
+        spans = self.intervals
+        near = slice(spans.reach.searchsorted(start0, "right"), spans.start0.searchsorted(end))
+        return self.labels.text[self.labels.code[near][spans.end[near] > start0]].tolist()

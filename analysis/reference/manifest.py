@@ -2,7 +2,7 @@
 
 import glob
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,28 +14,45 @@ STARTER = Path(__file__).parent / "starter" / "starter.toml"
 
 @dataclass(frozen=True)
 class Kind:
-    roles: tuple[str, ...]
+    roles: tuple[str, ...] = ()
     """The files it must be given."""
     optional_roles: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()
+    """Roles of which it must be given exactly one."""
     per_assembly: bool = True
     needs: tuple[str, ...] = ()
-    """Kinds that it is built from; it is built again when they change."""
+    """Kinds whose change makes a build from a manifest build it again."""
     repeatable: bool = False
     essential: bool = False
 
 
+_CROSS_SPECIES = ("mappings", "best_matches")
 # In building order. Each has a module of the same name in `importers`.
 KINDS = {
     "hgnc": Kind(("table",), per_assembly=False, essential=True),
     "mane": Kind(("summary",), per_assembly=False),
-    "hpo": Kind(("ontology", "annotations", "genes"), per_assembly=False, needs=("hgnc",), essential=True),
-    "transcripts": Kind(("genepred",), needs=("hgnc", "mane"), essential=True),
+    "hpo": Kind(("ontology", "annotations", "genes"), per_assembly=False, essential=True),
+    "transcripts": Kind(formats=("genepred", "gff3", "gtf"), needs=("mane",), essential=True),
+    "genome": Kind(("fasta",)),
+    "cytobands": Kind(("bed",)),
     "clinvar": Kind(("vcf",)),
-    "regulatory": Kind(("bed",), repeatable=True),
+    "regulatory": Kind(formats=("bed", "gff"), repeatable=True),
     "tads": Kind(("bed",)),
-    "gnomad": Kind(("sites",), repeatable=True),
+    "links": Kind(("table",), repeatable=True),
+    "orphadata": Kind(("genes",), ("inheritance",), per_assembly=False),
+    "mouse": Kind(("ontology", "annotations", "orthologs"), ("impc", *_CROSS_SPECIES), per_assembly=False),
+    "zebrafish": Kind(("ontology", "annotations", "orthologs", "ids"), ("labels", *_CROSS_SPECIES), per_assembly=False),
+    "string": Kind(("links", "info"), per_assembly=False),
+    "constraint": Kind(("table",), per_assembly=False),
+    "clingen": Kind(("validity",), per_assembly=False),
+    "acmg": Kind(("table",), per_assembly=False),
+    "gnomad": Kind(formats=("sites", "echtvar", "slivar"), repeatable=True),
     "remm": Kind(("scores",)),
+    "cadd": Kind(("scores",)),
     "dbnsfp": Kind(("table",)),
+    "revel": Kind(("scores",)),
+    "alphamissense": Kind(("scores",)),
+    "spliceai": Kind(("scores",)),
 }
 
 
@@ -47,7 +64,9 @@ class Source:
     version: str = ""
     origin: str = ""
     licence: str = ""
-    options: dict[str, Any] = field(default_factory=dict)
+    name: str = ""
+    whole_genome: bool = False
+    """It claims to cover the genome, so the build fails if it lacks well-known positions."""
 
     @property
     def title(self) -> str:
@@ -61,13 +80,14 @@ class Source:
 
 def read_manifest(path: Path) -> list[Source]:
     """Its own sources, then the starter's for each kind and assembly that it neither lists nor goes `without`."""
-    own, without = _read(path)
+    own, without = read_sources(path)
     taken = {(source.kind, source.assembly) for source in own}
-    inherited = [s for s in _read(STARTER)[0] if (s.kind, s.assembly) not in taken and s.kind not in without]
-    return sorted(own + inherited, key=lambda source: list(KINDS).index(source.kind))
+    inherited = [s for s in read_sources(STARTER)[0] if (s.kind, s.assembly) not in taken and s.kind not in without]
+    return inherited + own
 
 
-def _read(path: Path) -> tuple[list[Source], list[str]]:
+def read_sources(path: Path) -> tuple[list[Source], list[str]]:
+    """(the sources that it lists, the kinds that it goes without)"""
     try:
         manifest = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -96,13 +116,21 @@ def _source(entry: dict[str, Any], folder: Path) -> Source:
     kind, given = _kind(name), entry.get("files", {})
     if kind.per_assembly and "assembly" not in entry:
         raise InputError(f'The {name} source needs `assembly = "GRCh37"` or `"GRCh38"`.')
-    if not isinstance(given, dict) or not {*kind.roles} <= {*given} <= {*kind.roles, *kind.optional_roles}:
+    if unknown := sorted(
+        set(entry) - {"kind", "assembly", "files", "version", "origin", "licence", "name", "whole_genome"}
+    ):
+        raise InputError(f"The {name} source has the unknown key {unknown[0]!r}.")
+    roles = set(given) if isinstance(given, dict) else set()
+    if roles - {*kind.optional_roles, *kind.formats} != {*kind.roles} or (kind.formats and len(roles) != 1):
+        needed = ", ".join(f"files.{role}" for role in kind.roles) or " or ".join(
+            f"files.{role}" for role in kind.formats
+        )
         optional = f", and may have {', '.join(kind.optional_roles)}" if kind.optional_roles else ""
-        raise InputError(f"The {name} source needs {', '.join(f'files.{role}' for role in kind.roles)}{optional}.")
+        raise InputError(f"The {name} source needs {needed}{optional}.")
     files = {role: _paths(names, folder) for role, names in given.items()}
     assembly = Assembly.named(str(entry["assembly"])) if kind.per_assembly else None
-    version, origin, licence = (str(entry.get(key, "")) for key in ("version", "origin", "licence"))
-    return Source(str(name), assembly, files, version, origin, licence)
+    version, origin, licence, own = (str(entry.get(key, "")) for key in ("version", "origin", "licence", "name"))
+    return Source(str(name), assembly, files, version, origin, licence, own, entry.get("whole_genome") is True)
 
 
 def _paths(names: object, folder: Path) -> list[Path]:

@@ -13,15 +13,18 @@ import numpy as np
 
 from analysis.columns import Array
 from analysis.errors import InputError
-from analysis.phenotype.diseases import Diseases
+from analysis.phenotype.diseases import Diseases, OrphanetFacts
+from analysis.phenotype.network import Walks
 from analysis.phenotype.ontology import Ontology
+from analysis.phenotype.organisms import Organism
 from analysis.phenotype.search import TermSearch
 from analysis.reference.allele_table import AlleleTable
 from analysis.reference.clinvar import PATHOGENIC_KEYS
 from analysis.reference.frequencies import Frequencies
-from analysis.reference.genes import GeneNames, Genes, Transcripts
-from analysis.reference.intervals import Intervals
-from analysis.reference.position_track import PositionTrack
+from analysis.reference.genes import GeneNames, GeneNotes, Genes, Transcripts
+from analysis.reference.intervals import Intervals, Labels, Regions
+from analysis.reference.scores import Scores
+from analysis.reference.sequence import Sequence
 from analysis.reference.storage import load, mapped_raw
 from analysis.variants.genome import Assembly
 
@@ -32,6 +35,8 @@ LIVE = "release.json"
 @dataclass(frozen=True)
 class Part:
     kind: str
+    name: str
+    """Its entry in the catalogue, if it came from there."""
     assembly: str | None
     version: str
     origin: str
@@ -79,7 +84,23 @@ class Release:
 
     @cached_property
     def diseases(self) -> Diseases:
-        return load(Diseases, self.folders("hpo")[0])
+        diseases = load(Diseases, self.folders("hpo")[0])
+        return next((load(OrphanetFacts, f).applied_to(diseases) for f in self.folders("orphadata")), diseases)
+
+    @cached_property
+    def organisms(self) -> dict[str, Organism]:
+        kinds = {"mouse": "mouse", "fish": "zebrafish"}
+        return {name: load(Organism, folder) for name, kind in kinds.items() for folder in self.folders(kind)}
+
+    @cached_property
+    def walks(self) -> Walks | None:
+        return next((load(Walks, folder) for folder in self.folders("string")), None)
+
+    @cached_property
+    def gene_notes(self) -> dict[str, GeneNotes]:
+        return {
+            kind: load(GeneNotes, folder) for kind in ("constraint", "clingen", "acmg") for folder in self.folders(kind)
+        }
 
     @cached_property
     def term_search(self) -> TermSearch:
@@ -106,8 +127,15 @@ class AssemblyData:
         return self._intervals("transcripts")[0]
 
     @cached_property
-    def enhancers(self) -> list[Intervals]:
-        return self._intervals("regulatory")
+    def regions(self) -> dict[str, list[Regions]]:
+        return {
+            kind: [Regions(load(Intervals, folder), load(Labels, folder)) for folder in self._folders(kind)]
+            for kind in ("regulatory", "links", "cytobands")
+        }
+
+    @cached_property
+    def genome(self) -> Sequence | None:
+        return next(map(Sequence, self._folders("genome")), None)
 
     @cached_property
     def tads(self) -> Intervals | None:
@@ -126,8 +154,13 @@ class AssemblyData:
         return mapped_raw(self.clinvar.folder / PATHOGENIC_KEYS, np.int64) if self.clinvar else np.zeros(0, np.int64)
 
     @cached_property
-    def remm(self) -> PositionTrack | None:
-        return next(map(PositionTrack, self._folders("remm")), None)
+    def scores(self) -> Scores:
+        tables = [
+            folder
+            for kind in ("dbnsfp", "revel", "alphamissense", "spliceai", "cadd")
+            for folder in self._folders(kind)
+        ]
+        return Scores(self._folders("remm"), self._folders("cadd"), tables)
 
     @cached_property
     def dbnsfp(self) -> AlleleTable | None:

@@ -1,13 +1,21 @@
-"""Per-allele predictor scores in an allele table: a 16-bit column for each `Measure` that the source has."""
+"""Predictor scores. An allele table holds a 16-bit column for each `Measure` that its source has."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from analysis.columns import Array
-from analysis.variants.embedded import Measure
+from analysis.reference.allele_table import AlleleTable
+from analysis.reference.position_track import PositionTrack
+from analysis.variants.changes import Changes
+from analysis.variants.measures import Measure
 
 _MISSING = 0xFFFF
+CADD_TRACKS, CADD_TRACK_SCALE = ("first", "second", "third"), 100
+"""CADD scores all three other bases at every position, so it has a position track for each, in ACGT order."""
 
 
 def _scale(measure: Measure) -> int:
@@ -22,10 +30,63 @@ def encode(measure: Measure, values: Array) -> Array:
     return np.where(np.isnan(values), _MISSING, np.clip(np.rint(values * _scale(measure)), 0, _MISSING - 1))
 
 
-def measures_in(dtype: np.dtype[Any]) -> list[Measure]:
+def _measures_in(dtype: np.dtype[Any]) -> list[Measure]:
     return [measure for measure in Measure if measure.name in (dtype.names or ())]
 
 
-def decode(measure: Measure, rows: Array, found: Array) -> Array:
+def _decode(measure: Measure, rows: Array, found: Array) -> Array:
     codes = rows[measure.name]
     return np.where(found & (codes != _MISSING), codes / _scale(measure), np.nan)
+
+
+def cadd_track_of(ref: Array, alt: Array) -> Array:
+    """From the ASCII codes of an SNV's bases, which sort as ACGT does."""
+    return np.searchsorted(np.frombuffer(b"ACGT", np.uint8), alt) - (alt > ref)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Every installed predictor. Where two sources have one, the later table counts."""
+
+    remm_folders: list[Path]
+    cadd_folders: list[Path]
+    table_folders: list[Path]
+
+    @cached_property
+    def remm(self) -> PositionTrack | None:
+        return next(map(PositionTrack, self.remm_folders), None)
+
+    @cached_property
+    def _tables(self) -> list[AlleleTable]:
+        return [AlleleTable(folder) for folder in self.table_folders]
+
+    @property
+    def measures(self) -> set[Measure]:
+        """Those that reach beyond coding sequence."""
+        installed = {Measure.REMM: self.remm_folders, Measure.CADD: self.cadd_folders}
+        return {measure for measure, folders in installed.items() if folders}
+
+    def of(self, key: Array, change: Changes, coding: Array) -> Array:
+        """A column for each `Measure`; NaN where there is no score."""
+        scores = np.full((len(key), len(Measure)), np.nan, np.float32)
+        if self.remm:
+            # The paper's rule: the highest among the bases replaced or deleted, or the two that flank an insertion.
+            insertion = change.start0 == change.end
+            scores[:, Measure.REMM] = self.remm.highest(change.start0 + 1 - insertion, change.end + insertion)
+        for table in self._tables:
+            measures = _measures_in(table.dtype)
+            rows = np.flatnonzero(coding | (measures in ([Measure.SPLICEAI], [Measure.CADD])))
+            found, values = table.lookup(key[rows])
+            for measure in measures:
+                decoded = _decode(measure, values, found)
+                scores[rows, measure] = np.where(np.isnan(decoded), scores[rows, measure], decoded)
+        for folder in self.cadd_folders:
+            snv = np.flatnonzero((change.growth == 0) & (change.end - change.start0 == 1))
+            ref, alt = (
+                np.frombuffer("".join(bases[snv]).encode(), np.uint8) for bases in (change.removed, change.inserted)
+            )
+            for index, name in enumerate(CADD_TRACKS):
+                rows = snv[cadd_track_of(ref, alt) == index]
+                phred = PositionTrack(folder / name).at(change.end[rows]) * CADD_TRACK_SCALE
+                scores[rows, Measure.CADD] = np.where(np.isnan(phred), scores[rows, Measure.CADD], phred)
+        return scores

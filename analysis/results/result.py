@@ -8,13 +8,14 @@ import numpy as np
 
 from analysis.columns import Array, run_starts
 from analysis.inputs.family import Family
-from analysis.phenotype.diseases import Inheritance
-from analysis.phenotype.matches import Match, best_matches
+from analysis.phenotype.matches import Match
 from analysis.phenotype.profile import Profile
 from analysis.ranking.genomiser import Ranking
-from analysis.ranking.genotypes import MODES, NO_HIT
+from analysis.ranking.genotypes import NO_HIT
+from analysis.ranking.inheritance import MODES
 from analysis.ranking.phenotype_score import NO_DISEASE, PhenotypeScores
 from analysis.reference.release import AssemblyData
+from analysis.results.gene_evidence import GeneEvidence
 from analysis.results.variant_evidence import VariantEvidence
 from analysis.results.variant_rows import Table, VariantRows, numbers, variant_table
 from analysis.variants.annotate import Annotated
@@ -41,33 +42,26 @@ class Result:
         return VariantRows.of(self.ranking, len(self.reference.release.genes))
 
     @cached_property
-    def _disease(self) -> Array:
-        return self.phenotype.disease[self.ranking.genes.mode, self.ranking.genes.gene]
-
-    @cached_property
-    def _matches(self) -> tuple[Array, Array]:
-        release = self.reference.release
-        chosen, index = np.unique(np.maximum(self._disease, 0), return_inverse=True)
-        kind, term = best_matches(
-            release.ontology, release.diseases, chosen, self.phenotype.query, self.phenotype.similarity
-        )
-        return np.where((self._disease == NO_DISEASE)[:, None], Match.UNEXPLAINED, kind[index]), term[index]
+    def _evidence(self) -> GeneEvidence:
+        return GeneEvidence(self.phenotype, self.profile, self.ranking, self.reference.release)
 
     @cached_property
     def genes(self) -> Table:
         release, genes, score = self.reference.release, self.ranking.genes, self.ranking.score
-        known = self._disease != NO_DISEASE
+        disease = self._evidence.disease
+        known = disease != NO_DISEASE
         return {
             "rank": (1 + np.maximum.accumulate(np.arange(len(score)) * run_starts(score))).tolist(),  # ties share one
             "gene_symbol": release.genes.symbol[genes.gene].tolist(),
             "hgnc_id": [f"HGNC:{gene}" for gene in genes.gene.tolist()],
             "score": score.tolist(),
             "inheritance": [MODES[mode].value for mode in genes.mode.tolist()],
-            "disease_id": np.where(known, release.diseases.id[self._disease], "").tolist(),
+            "disease_id": np.where(known, release.diseases.id[disease], "").tolist(),
             "phenotype_score": numbers(self.ranking.phenotype_score),
             "variant_score": numbers(genes.score),
-            "disease_name": np.where(known, release.diseases.name[self._disease], "").tolist(),
-            "features_explained": (self._matches[0] >= Match.CLOSE).sum(axis=1).tolist(),
+            "disease_name": np.where(known, release.diseases.name[disease], "").tolist(),
+            "features_explained": (self._evidence.matches[0] >= Match.CLOSE).sum(axis=1).tolist(),
+            "phenotype_source": self._evidence.source.tolist(),
         }
 
     def variants(self, rows: Array) -> Table:
@@ -97,37 +91,10 @@ class Result:
             )
         counts = np.bincount(listing.gene_row, minlength=len(records)).tolist()
         for row, record in enumerate(records[:EXPLAINED_GENES]):
-            record |= {"variant_count": counts[row]} | self._gene_evidence(row, evidence)
+            first, second = self.ranking.genes.first[row], self.ranking.genes.second[row]
+            phase = None if second == NO_HIT else evidence.phase(first, second)
+            record |= {"variant_count": counts[row], "phase": phase} | self._evidence.of(row)
         return records
-
-    def _gene_evidence(self, row: int, evidence: VariantEvidence) -> dict[str, Any]:
-        release, genes, disease = self.reference.release, self.ranking.genes, self._disease[row]
-        ontology, diseases = release.ontology, release.diseases
-        kinds, terms = (column[row].tolist() for column in self._matches)
-        own: Array | list[int] = (
-            diseases.terms[diseases.first_term[disease] : diseases.first_term[disease + 1]]
-            if disease != NO_DISEASE
-            else []
-        )
-        return {
-            "gene_name": release.genes.name[genes.gene[row]],
-            "disease_inheritance": []
-            if disease == NO_DISEASE
-            else [m.name for m in Inheritance(int(diseases.modes[disease]))],
-            "fits_disease": bool(self.phenotype.fits_disease[genes.mode[row], genes.gene[row]]),
-            "phase": None if genes.second[row] == NO_HIT else evidence.phase(genes.first[row], genes.second[row]),
-            "phenotype_matches": [
-                {"term": ontology.id[query], "match": Match(kind).name.lower()}
-                | ({"disease_term": ontology.id[term], "disease_label": ontology.name[term]} if kind else {})
-                for query, kind, term in zip(self.phenotype.query, kinds, terms, strict=True)
-            ],
-            "contradicted": [ontology.id[term] for term in self.profile.absent if self._below_absent[term][own].any()],
-        }
-
-    @cached_property
-    def _below_absent(self) -> dict[int, Array]:
-        ontology = self.reference.release.ontology
-        return {term: np.isin(np.arange(len(ontology)), ontology.descendants(term)) for term in self.profile.absent}
 
 
 def _records(table: Table) -> list[dict[str, Any]]:

@@ -10,22 +10,19 @@ from analysis.ranking.genomiser import Ranking
 from analysis.ranking.inheritance import AUTOSOMAL, chromosome_kinds
 from analysis.ranking.regulatory import domains
 from analysis.reference.frequencies import POPULATIONS
+from analysis.reference.genes import MANE_LABELS
 from analysis.reference.release import AssemblyData
+from analysis.results.variant_rows import mechanisms
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Basis
 from analysis.variants.effects import Effect, is_coding
-from analysis.variants.embedded import Measure
 from analysis.variants.genome import MT, X, Y
 from analysis.variants.genotypes import HET, HOM, MISSING, REF, genotype_text
+from analysis.variants.hits import Basis
+from analysis.variants.measures import Measure
 
 MIN_DEPTH, MIN_QUALITY, MIN_ALT_SHARE = 10, 20, 0.15
-_MANE = (None, "MANE Select", "MANE Plus Clinical")
-_BASIS = {Basis.POSITION: None, Basis.DBNSFP: "dbNSFP", Basis.VCF: "the VCF", Basis.CLINVAR: "ClinVar"}
-_SCORE_NAMES = {
-    Measure.REMM: "ReMM", Measure.CADD: "CADD", Measure.SPLICEAI: "SpliceAI", Measure.REVEL: "REVEL",
-    Measure.ALPHAMISSENSE: "AlphaMissense", Measure.SIFT: "SIFT (inverted)", Measure.POLYPHEN: "PolyPhen-2",
-    Measure.MUTATION_TASTER: "MutationTaster",
-}  # fmt: skip
+_BASIS = {Basis.DBNSFP: "dbNSFP", Basis.VCF: "the VCF", Basis.CLINVAR: "ClinVar"}
+_LABELLED = {"elements": "regulatory", "linked_genes": "links", "cytoband": "cytobands"}
 
 
 def _count(value: float) -> int | None:
@@ -50,15 +47,15 @@ class VariantEvidence:
             "zygosity": self._zygosity(variant),
             "origin": self._origin(variant),
             "calls": [self._call(variant, column) for column in range(self.family.sequenced)],
-            "mane": _MANE[transcripts.mane[transcript]],
-            "consequence_from": _BASIS[Basis(hits.basis[hit])],
+            "consequence_from": _BASIS.get(Basis(hits.basis[hit])),
             "main_transcript": None if main == transcript else {
                 "transcript": transcripts.name[main],
-                "mane": _MANE[transcripts.mane[main]],
+                "mane": MANE_LABELS[transcripts.mane[main]],
                 "consequence": Effect(hits.main_effect[hit]).term,
             },
             "distance": int(hits.distance[hit]),
-            "in_enhancer": bool(self.annotated.in_enhancer[variant]),
+            **{name: self._labels(kind, variant) for name, kind in _LABELLED.items()},
+            "mechanisms": self._mechanisms(hit),
             "link": self._link(hit),
             "population": POPULATIONS[population.group[variant]],
             "homozygotes": int(population.homozygotes[variant]) if population.homozygotes[variant] >= 0 else None,
@@ -123,9 +120,22 @@ class VariantEvidence:
     def _scores(self, variant: int, coding: bool) -> list[dict[str, Any]]:
         values, from_vcf = self.annotated.scores[variant].tolist(), self.annotated.score_from_vcf[variant].tolist()
         return [
-            {"name": name, "value": round(values[measure], 3), "from_vcf": from_vcf[measure]}
-            for measure, name in _SCORE_NAMES.items()
+            {"name": measure.label, "value": round(values[measure], 3), "from_vcf": from_vcf[measure]}
+            for measure in list(Measure)[Measure.REMM :]
             if not np.isnan(values[measure]) and not (coding and measure == Measure.REMM)
+        ]
+
+    def _labels(self, kind: str, variant: int) -> list[str]:
+        start0, end = int(self.annotated.change.start0[variant]), int(self.annotated.change.end[variant])
+        return sorted({label for regions in self.reference.regions[kind] for label in regions.labels_at(start0, end)})
+
+    def _mechanisms(self, hit: int) -> list[str]:
+        hits, rows = self.ranking.hits, np.array([hit])
+        if not self.reference.genome or hits.effect[hit] >= Effect.NON_CODING_TRANSCRIPT_EXON_VARIANT:
+            return []
+        return [
+            found.detail
+            for found in mechanisms(hits[rows], self.annotated.change[hits.variant[rows]], self.reference)[0]
         ]
 
     def _link(self, hit: int) -> str | None:
@@ -144,6 +154,7 @@ class VariantEvidence:
         parent_depths = calls.depth[variant, [c for c in parents if c is not None and c < self.family.sequenced]]
         checks = {
             f"Failed the caller's filter ({variants.caller_filter[variant][:40]})": variants.caller_filter[variant],
+            "REF differs from the reference genome": self.annotated.wrong_ref[variant],
             "Low depth": depth < MIN_DEPTH,
             "Low genotype quality": calls.quality[variant, 0] < MIN_QUALITY,
             "Few reads support it": chromosome != MT and alt_reads < MIN_ALT_SHARE * (ref_reads + alt_reads),

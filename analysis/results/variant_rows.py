@@ -9,14 +9,18 @@ from analysis.columns import Array
 from analysis.ranking.genomiser import Ranking
 from analysis.ranking.genotypes import NO_HIT
 from analysis.reference import clinvar
+from analysis.reference.genes import MANE_LABELS
 from analysis.reference.release import AssemblyData
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Hits
+from analysis.variants.changes import Changes
 from analysis.variants.effects import TERMS, is_coding
-from analysis.variants.embedded import Measure
 from analysis.variants.genome import CONTIG_NAMES, contig_of, position_of
 from analysis.variants.genotypes import MISSING, genotype_text
-from analysis.variants.hgvs import coding_positions, protein_substitution, substitution_names
+from analysis.variants.hgvs import transcript_names
+from analysis.variants.hits import Hits
+from analysis.variants.measures import Measure
+from analysis.variants.sequence_effects import utr_mechanisms
+from analysis.variants.utr import Mechanism
 
 Table = dict[str, list[Any]]
 
@@ -57,7 +61,7 @@ def variant_table(hit: Array, annotated: Annotated, ranking: Ranking, reference:
     genotypes = np.array([[genotype_text(s, h) for h in (False, True)] for s in range(MISSING + 1)], object)
     frequency, in_clinvar = annotated.population.frequency[variant], annotated.clinvar[variant]
     source = np.select([np.isnan(frequency), annotated.population.from_vcf[variant]], ["", "VCF"], "gnomAD")
-    hgvs_c, hgvs_p = names(hits, annotated, reference)
+    change = annotated.change[variant]
     return {
         "chrom": np.array(CONTIG_NAMES, object)[contig_of(locus)].tolist(),
         "pos": position_of(locus).tolist(),
@@ -65,29 +69,41 @@ def variant_table(hit: Array, annotated: Annotated, ranking: Ranking, reference:
         "alt": variants.alt[variant].tolist(),
         "genotype": genotypes[calls.state[variant, 0], calls.haploid[variant, 0].astype(int)].tolist(),
         "consequence": TERMS[hits.effect].tolist(),
-        "hgvs_c": hgvs_c,
-        "hgvs_p": hgvs_p,
+        "hgvs_c": names_on(hits.transcript, change, reference),
+        "hgvs_p": hits.protein.tolist(),
         "frequency": numbers(frequency),
         "remm": numbers(np.where(is_coding(hits.effect), np.nan, annotated.scores[variant, Measure.REMM])),
         "variant_score": numbers(ranking.hit_score[hit]),
         "transcript": reference.transcripts.name[hits.transcript].tolist(),
+        "mane": MANE_LABELS[reference.transcripts.mane[hits.transcript]].tolist(),
+        "main_transcript_hgvs": _on_main_transcript(hits, change, reference),
+        "nmd": hits.nmd.tolist(),
+        "mechanism": [",".join(each.kind for each in found) for found in mechanisms(hits, change, reference)],
         "frequency_source": source.tolist(),
         "clinvar": clinvar.LABELS[in_clinvar["significance"]].tolist(),
         "caller_filter": variants.caller_filter[variant].tolist(),
     }
 
 
-def names(hits: Hits, annotated: Annotated, reference: AssemblyData) -> tuple[list[str], list[str]]:
-    """(c. or n., p.) of each hit. HGVS has no name on a transcript for a variant outside it."""
-    transcripts, variants = reference.transcripts, annotated.variants
-    hgvs_c, hgvs_p = np.full(len(hits), "", object), np.full(len(hits), "", object)
-    inside = np.flatnonzero(hits.distance == 0)
-    variant = hits.variant[inside]
-    locus0 = variants.locus[variant] - 1
-    hgvs_c[inside] = substitution_names(
-        transcripts, hits.transcript[inside], locus0, variants.ref[variant], variants.alt[variant]
+def names_on(transcript: Array, change: Changes, reference: AssemblyData) -> list[str]:
+    """HGVS has no name on a transcript for a variant outside it."""
+    transcripts, names = reference.transcripts, np.full(len(change), "", object)
+    inside = (change.end + change.slack > transcripts.start0[transcript]) & (
+        change.start0 < transcripts.end[transcript]
     )
-    changed = np.flatnonzero(hits.amino_acids != "")
-    position, _ = coding_positions(transcripts, hits.transcript[changed], variants.locus[hits.variant[changed]] - 1)
-    hgvs_p[changed] = list(map(protein_substitution, hits.amino_acids[changed], (position // 3 + 1).tolist()))
-    return hgvs_c.tolist(), hgvs_p.tolist()
+    names[inside] = transcript_names(transcripts, transcript[inside], change[inside])
+    return names.tolist()
+
+
+def mechanisms(hits: Hits, change: Changes, reference: AssemblyData) -> list[list[Mechanism]]:
+    return utr_mechanisms(hits, change.slid(reference.transcripts.forward[hits.transcript]), reference)
+
+
+def _on_main_transcript(hits: Hits, change: Changes, reference: AssemblyData) -> list[str]:
+    """The full name on the gene's main transcript, for a hit that is shown on another."""
+    rows, names = np.flatnonzero(hits.main_transcript != hits.transcript), np.full(len(hits), "", object)
+    for row, name in zip(rows.tolist(), names_on(hits.main_transcript[rows], change[rows], reference), strict=True):
+        names[row] = (
+            name and f"{reference.transcripts.name[hits.main_transcript[row]]}:{name} {hits.main_protein[row]}".strip()
+        )
+    return names.tolist()

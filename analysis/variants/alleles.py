@@ -3,6 +3,7 @@
 A key is the allele's locus followed by a 30-bit hash of its bases, so keys sort in genome order.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -49,7 +50,7 @@ class Alleles:
     def __len__(self) -> int:
         return len(self.line)
 
-    def __getitem__(self, rows: Array) -> "Alleles":
+    def __getitem__(self, rows: Array | slice) -> "Alleles":
         return Alleles(*(column[rows] for column in vars(self).values()))
 
     def sequences(self) -> "Alleles":
@@ -94,7 +95,7 @@ def split_alleles(locus: Array, ref: Spans, alts: Spans) -> Alleles:
     return Alleles(line, place + 1, siblings, kind, locus, ref, alt, (locus << HASH_BITS) | code.astype(np.int64))
 
 
-def keys_of(locus: Array, ref: list[str], alt: list[str]) -> Array:
+def keys_of(locus: Array, ref: Iterable[str], alt: Iterable[str]) -> Array:
     return split_alleles(locus, Spans.of(ref), Spans.of(alt)).key
 
 

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.columns import Array
+from analysis.errors import InputError
+from analysis.inputs.settings import Settings
 from analysis.reference import clinvar as clinvar_table
 from analysis.reference.release import AssemblyData
-from analysis.reference.scores import decode, measures_in
-from analysis.variants.consequence import Hits, consequences
+from analysis.variants.changes import Changes, changes_of
+from analysis.variants.consequence import consequences
 from analysis.variants.effects import is_coding
-from analysis.variants.embedded import Measure
 from analysis.variants.fates import Fate
-from analysis.variants.overlap import Changes, changes_of
+from analysis.variants.genome import MT, contig_of
+from analysis.variants.hits import Hits
+from analysis.variants.normalise import left_aligned, ref_mismatches
 from analysis.variants.population import Population, population_of
 from analysis.variants.scan import Scan, Variants, without_duplicates
+
+_ENOUGH_MISMATCHES, _MAX_MISMATCH_SHARE = 5, 0.3
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Annotated:
 
     variants: Variants
     change: Changes
+    wrong_ref: Array
     near_exon: Array
     population: Population
     clinvar: Array
@@ -39,9 +45,14 @@ class Annotated:
         return clinvar_table.is_known_pathogenic(self.clinvar)
 
 
-def annotate(scan: Scan, reference: AssemblyData, max_frequency: float) -> Annotated:
-    variants = without_duplicates(scan.variants)
-    change = changes_of(variants.locus, variants.ref, variants.alt)
+def annotate(scan: Scan, reference: AssemblyData, settings: Settings) -> Annotated:
+    genome = reference.genome
+    variants = without_duplicates(left_aligned(scan.variants, genome) if genome else scan.variants)
+    checked, wrong_ref = (
+        ref_mismatches(variants.locus, variants.ref, genome) if genome else np.zeros((2, len(variants)), bool)
+    )
+    _refuse_other_assembly(wrong_ref[checked & (contig_of(variants.locus) != MT)], reference)
+    change = changes_of(variants.locus, variants.ref, variants.alt, checked & ~wrong_ref, genome)
     near_exon = reference.near_exons.overlaps(variants.locus - 1, change.end)
     clinvar = (
         reference.clinvar.lookup(variants.key)[1] if reference.clinvar else np.zeros(len(variants), clinvar_table.ROW)
@@ -49,30 +60,30 @@ def annotate(scan: Scan, reference: AssemblyData, max_frequency: float) -> Annot
     population = population_of(variants, near_exon, scan, reference)
 
     # A known pathogenic variant stays whatever its frequency or its caller's verdict.
-    removed = [population.frequency > np.float32(max_frequency), variants.caller_filter != ""]
+    removed = [population.frequency > np.float32(settings.max_frequency), variants.caller_filter != ""]
     fate = np.select(removed, [Fate.COMMON, Fate.FAILED_CALLER_FILTER], Fate.RANKED).astype(np.uint8)
     fate[clinvar_table.is_known_pathogenic(clinvar)] = Fate.RANKED
-    alive = np.flatnonzero(fate == Fate.RANKED)
-    hits = consequences(variants, alive, clinvar, reference)
+    fate[(fate == Fate.RANKED) & (variants.calls.quality[:, 0] < settings.min_genotype_quality)] = Fate.LOW_QUALITY
+    hits = consequences(variants, change, np.flatnonzero(fate == Fate.RANKED), clinvar, reference)
 
+    in_enhancer, near_gene, coding = np.zeros((3, len(variants)), bool)
+    for elements in reference.regions["regulatory"]:
+        in_enhancer |= elements.intervals.overlaps(change.start0, change.end)
+    near_gene[hits.variant], coding[hits.variant[is_coding(hits.effect)]] = True, True
     scores = np.full(variants.embedded.values.shape, np.nan, np.float32)
-    if reference.remm:
-        scores[alive, Measure.REMM] = reference.remm.highest(*remm_span(change[alive]))
-    if reference.dbnsfp:
-        coding = np.unique(hits.variant[is_coding(hits.effect)])
-        found, rows = reference.dbnsfp.lookup(variants.key[coding])
-        for measure in measures_in(rows.dtype):
-            scores[coding, measure] = decode(measure, rows, found)
+    rows = np.flatnonzero(near_gene | in_enhancer)
+    scores[rows] = reference.scores.of(variants.key[rows], change[rows], coding[rows])
     from_vcf = np.isnan(scores) & ~np.isnan(variants.embedded.values)
     scores[from_vcf] = variants.embedded.values[from_vcf]
-
-    in_enhancer = np.zeros(len(variants), bool)
-    for elements in reference.enhancers:
-        in_enhancer |= elements.overlaps(change.start0, change.end)
-    return Annotated(variants, change, near_exon, population, clinvar, scores, from_vcf, in_enhancer, fate, hits)
+    return Annotated(
+        variants, change, wrong_ref, near_exon, population, clinvar, scores, from_vcf, in_enhancer, fate, hits
+    )
 
 
-def remm_span(change: Changes) -> tuple[Array, Array]:
-    """First and last locus to score: the bases replaced or deleted, or the two that flank an insertion."""
-    insertion = change.start0 == change.end
-    return change.start0 + 1 - insertion, change.end + insertion
+def _refuse_other_assembly(wrong_ref: Array, reference: AssemblyData) -> None:
+    """On the wrong assembly, three REF bases in four differ."""
+    if wrong_ref.sum() >= _ENOUGH_MISMATCHES and wrong_ref.mean() > _MAX_MISMATCH_SHARE:
+        raise InputError(
+            f"REF differs from the {reference.assembly} genome at {wrong_ref.sum():,} of {len(wrong_ref):,} variants. "
+            "The VCF is probably on another assembly."
+        )

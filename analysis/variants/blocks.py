@@ -61,7 +61,7 @@ def open_blocks(path: Path) -> Iterator[tuple[Executor, Iterator[Block]]]:
             yield pool, _whole_lines(chunks, file)
         except EOFError:
             raise InputError(TRUNCATED.format("its compressed data stops part-way")) from None
-        except (igzip.BadGzipFile, isal_zlib.IsalError):
+        except (igzip.BadGzipFile, isal_zlib.error):  # type: ignore[misc]
             raise InputError(_DAMAGED) from None
 
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -14,22 +13,8 @@ from analysis.variants.header import ALT, INFO, REF, Header
 from analysis.variants.hgvs import amino_acids_in
 from analysis.variants.info import Info
 from analysis.variants.lines import Lines
+from analysis.variants.measures import Measure
 from analysis.variants.spans import number
-
-
-class Measure(IntEnum):
-    """Columns of an array of per-allele values. For every score, higher is more damaging."""
-
-    FREQUENCY = 0
-    REMM = 1
-    CADD = 2
-    SPLICEAI = 3
-    REVEL = 4
-    ALPHAMISSENSE = 5
-    SIFT = 6
-    POLYPHEN = 7
-    MUTATION_TASTER = 8
-
 
 _OUTBRED = r"(?:afr|amr|eas|eur|nfe|sas|popmax|grpmax|max|all|adj)"
 _COHORT = r"(?:gnomad[eg]?\d*|exac|topmed|1000g(?:p3)?|1kg)(?:_?(?:exomes?|genomes?|joint|v?\d+))*"

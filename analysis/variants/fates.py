@@ -23,10 +23,13 @@ class Fate(IntEnum):
     NOT_CARRIED = 8
     DUPLICATE = 9
     FAILED_CALLER_FILTER = 10
-    FAR_FROM_GENES = 11
-    PHENOTYPE_GATE = 12
-    INHERITANCE = 13
-    RANKED = 14
+    LOW_QUALITY = 11
+    FAR_FROM_GENES = 12
+    OUTSIDE_PANEL = 13
+    DROPPED_TYPE = 14
+    PHENOTYPE_GATE = 15
+    INHERITANCE = 16
+    RANKED = 17
 
     @property
     def label(self) -> str:
@@ -49,9 +52,12 @@ _LABELS = {
     Fate.NOT_CARRIED: "Not carried by the proband",
     Fate.DUPLICATE: "Repeats of another record",
     Fate.FAILED_CALLER_FILTER: "Failed the variant caller's filter",
+    Fate.LOW_QUALITY: "Below the genotype quality limit",
     Fate.FAR_FROM_GENES: "Far from genes and outside enhancers",
+    Fate.OUTSIDE_PANEL: "Outside the gene panel or the intervals",
+    Fate.DROPPED_TYPE: "Of a type that the settings drop",
     Fate.PHENOTYPE_GATE: "In genes that don't match the phenotype",
-    Fate.INHERITANCE: "Fit no mode of inheritance",
+    Fate.INHERITANCE: "Fit no allowed mode of inheritance, or too common for it",
     Fate.RANKED: "Ranked",
 }
 _GAPS = {Fate.STRUCTURAL, Fate.MALFORMED, Fate.OTHER_CONTIG, Fate.FAR_FROM_EXONS, Fate.NOT_CALLED}

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.errors import Level, Notice, counted, listed
+from analysis.inputs.settings import Settings
 from analysis.reference.release import AssemblyData
 from analysis.variants.annotate import Annotated
-from analysis.variants.consequence import Basis
 from analysis.variants.effects import Effect, is_coding
-from analysis.variants.embedded import Measure
 from analysis.variants.fates import Fate
 from analysis.variants.genome import CONTIG_NAMES, MT, X, Y, contig_of
+from analysis.variants.hits import Basis
+from analysis.variants.measures import Measure
 from analysis.variants.scan import Scan
 
 _TOLERATED_SHARE = 0.1
@@ -20,22 +21,24 @@ _MIN_DBNSFP_SHARE = 0.2
 _EXPECT_EVERY_AUTOSOME = 1000
 
 
-def gaps(scan: Scan, annotated: Annotated, reference: AssemblyData) -> Iterator[Notice]:
-    has_remm = bool(reference.remm) or Measure.REMM in scan.embedded_measures
-    yield from _frequencies(scan, annotated, reference, has_remm)
+def gaps(scan: Scan, annotated: Annotated, reference: AssemblyData, settings: Settings) -> Iterator[Notice]:
+    measure = settings.non_coding_measure
+    scored = measure in reference.scores.measures | scan.embedded_measures
+    yield from _frequencies(scan, annotated, reference, scored)
     yield from _coding_effects(annotated, reference)
-    yield from _non_coding_scores(scan, annotated, has_remm)
+    yield from _non_coding_scores(scan, annotated, measure, scored)
+    yield from _the_genome(annotated, reference)
     yield from _the_file(scan)
 
 
-def _frequencies(scan: Scan, annotated: Annotated, reference: AssemblyData, has_remm: bool) -> Iterator[Notice]:
+def _frequencies(scan: Scan, annotated: Annotated, reference: AssemblyData, scored: bool) -> Iterator[Notice]:
     unknown = np.isnan(annotated.population.frequency)
     if not reference.frequencies and Measure.FREQUENCY not in scan.embedded_measures:
         text = f"No population frequencies are installed for {reference.assembly} and the VCF has none"
         yield Notice(Level.PRELIMINARY, f"{text}, so common, harmless variants are ranked alongside rare ones.")
     elif unknown.any():
-        matters = (contig_of(annotated.variants.locus) < Y) & (annotated.near_exon | has_remm)
-        common = scan.tally.common[:, (0 if has_remm else 1) :].sum()
+        matters = (contig_of(annotated.variants.locus) < Y) & (annotated.near_exon | scored)
+        common = scan.tally.common[:, (0 if scored else 1) :].sum()
         serious = (unknown & matters).sum() > _TOLERATED_SHARE * (matters.sum() + common)
         text = f"The frequency data don't cover {counted(unknown.sum(), 'variant')}, so their rarity is unknown."
         advice = " Check that the data are for this assembly and cover the whole genome." if serious else ""
@@ -61,18 +64,32 @@ def _coding_effects(annotated: Annotated, reference: AssemblyData) -> Iterator[N
         yield Notice(Level.INFO, f"{text}. They are scored as missense variants with no prediction.")
 
 
-def _non_coding_scores(scan: Scan, annotated: Annotated, has_remm: bool) -> Iterator[Notice]:
-    if not has_remm:
-        text = "Non-coding variants were not assessed: ReMM is not installed and the VCF has no ReMM scores."
+def _non_coding_scores(scan: Scan, annotated: Annotated, measure: Measure, scored: bool) -> Iterator[Notice]:
+    if not scored:
+        text = f"Non-coding variants were not assessed: {measure.label} is not installed, nor given in the VCF."
         if set_aside := scan.tally.fates[Fate.FAR_FROM_EXONS]:
             text += f" {counted(set_aside, 'variant')} away from exons were set aside."
         yield Notice(Level.WARNING, text)
         return
     eligible = np.unique(annotated.hits.variant[~is_coding(annotated.hits.effect)])
-    if unscored := int(np.isnan(annotated.scores[eligible, Measure.REMM]).sum()):
+    if unscored := int(np.isnan(annotated.scores[eligible, measure]).sum()):
         level = Level.WARNING if unscored > _TOLERATED_SHARE * len(eligible) else Level.INFO
         yield Notice(
-            level, f"Non-coding variants were not assessed where ReMM has no score: {unscored:,} of {len(eligible):,}."
+            level,
+            f"{unscored:,} of {len(eligible):,} non-coding variants were not assessed: {measure.label} has no score.",
+        )
+
+
+def _the_genome(annotated: Annotated, reference: AssemblyData) -> Iterator[Notice]:
+    if count := int(annotated.wrong_ref.sum()):
+        text = f"REF differs from the reference genome at {counted(count, 'variant')}, so effects there may be wrong."
+        yield Notice(Level.WARNING, text)
+    bare = np.setdiff1d(contig_of(annotated.variants.locus), contig_of(reference.transcripts.start0))
+    if len(bare):
+        names = listed([CONTIG_NAMES[code] for code in bare], len(CONTIG_NAMES))
+        yield Notice(
+            Level.PRELIMINARY,
+            f"The installed transcripts don't cover these chromosomes, which were not assessed: {names}.",
         )
 
 

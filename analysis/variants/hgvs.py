@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis.columns import Array
 from analysis.reference.genes import Transcripts
+from analysis.variants.changes import Changes
 from analysis.variants.genome import position_of
 
 THREE_LETTERS = {
@@ -61,18 +62,41 @@ def position_name(position0: int, step: int, length: int) -> str:
     return f"{base}{step:+}" if step else str(base)
 
 
-def substitution_names(transcripts: Transcripts, transcript: Array, locus0: Array, ref: Array, alt: Array) -> list[str]:
-    """c. or n. for SNVs. An indel's name depends on the sequence around it, so it gets none here."""
-    position, step = coding_positions(transcripts, transcript, locus0)
+def transcript_names(transcripts: Transcripts, transcript: Array, change: Changes) -> list[str]:
+    """c. or n. of each change. An indel's name depends on the sequence around it, so without that it gets none."""
+    forward = transcripts.forward[transcript]
+    change = change.slid(forward)
+    insertion = change.start0 == change.end
+    duplication = insertion & (change.slack >= change.growth)
+    # The leftmost and rightmost base named: those replaced, those copied, or the two either side of an insertion.
+    left = np.select([duplication & forward, duplication, insertion], [-change.growth, 0, -1], 0) + change.start0
+    right = np.select([duplication & forward, duplication, insertion], [-1, change.growth - 1, 0], -1) + change.end
     cds = transcripts.cds_end_offset[transcript] - transcripts.cds_start_offset[transcript]
-    length, forward = np.where(cds > 0, cds, transcripts.length[transcript]), transcripts.forward[transcript]
+    length = np.where(cds > 0, cds, transcripts.length[transcript]).tolist()
+    first, last = (
+        map(position_name, *(column.tolist() for column in coding_positions(transcripts, transcript, locus0)), length)
+        for locus0 in (np.where(forward, left, right), np.where(forward, right, left))
+    )
+    columns = (cds > 0, forward, duplication, change.removed, change.inserted, change.verified)
     names = []
-    for *place, coding, plus, old, new in zip(
-        *(c.tolist() for c in (position, step, length, cds, forward, ref, alt)), strict=True
+    for start, end, coding, plus, copied, old, new, verified in zip(
+        first, last, *(c.tolist() for c in columns), strict=True
     ):
-        change = f"{old}>{new}" if plus else f"{old}>{new}".translate(_COMPLEMENT)
-        names.append(f"{'c' if coding else 'n'}.{position_name(*place)}{change}" if len(change) == 3 else "")
+        if not plus:
+            old, new = reverse_complement(old), reverse_complement(new)
+        where = start if start == end else f"{start}_{end}"
+        names.append(
+            f"{'c' if coding else 'n'}.{where}{_edit_name(old, new, copied)}" if verified or (old and new) else ""
+        )
     return names
+
+
+def _edit_name(old: str, new: str, copied: bool) -> str:
+    if len(old) == len(new) == 1:
+        return f"{old}>{new}"
+    if not old:
+        return "dup" if copied else f"ins{new}"
+    return "del" if not new else "inv" if new == reverse_complement(old) else f"delins{new}"
 
 
 def protein_substitution(amino_acids: str, codon: int) -> str:

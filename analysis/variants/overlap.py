@@ -1,37 +1,15 @@
 """What a variant does to one transcript, as far as its position alone can tell."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from analysis.columns import Array, Columns
+from analysis.columns import Array
 from analysis.reference.genes import Transcripts
+from analysis.variants.changes import Changes
 from analysis.variants.effects import Effect
 from analysis.variants.genome import position_of
 
 UPSTREAM_BASES = 5000
 SPLICE_SITE_BASES, SPLICE_REGION_INTRONIC, SPLICE_REGION_EXONIC = 2, 8, 3
-
-
-@dataclass(frozen=True)
-class Changes(Columns):
-    """The reference bases that each variant replaces, without the anchor base. Empty for an insertion."""
-
-    start0: Array
-    end: Array
-    growth: Array
-    """Bases gained; negative for a deletion."""
-
-
-def changes_of(locus: Array, ref: Array, alt: Array) -> Changes:
-    ref_length, alt_length = (np.fromiter(map(len, bases), np.int64, len(bases)) for bases in (ref, alt))
-    start0, end = locus - 1, locus - 1 + ref_length
-    for row in np.flatnonzero(ref_length != alt_length).tolist():
-        if ref[row][0] == alt[row][0]:
-            start0[row] += 1
-        elif ref[row][-1] == alt[row][-1]:
-            end[row] -= 1
-    return Changes(start0, end, alt_length - ref_length)
 
 
 def classify(transcripts: Transcripts, transcript: Array, change: Changes) -> tuple[Array, Array, Array]:

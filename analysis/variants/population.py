@@ -7,8 +7,8 @@ import numpy as np
 from analysis.columns import Array, Columns
 from analysis.reference.frequencies import UNKNOWN_COUNT
 from analysis.reference.release import AssemblyData
-from analysis.variants.embedded import Measure
 from analysis.variants.genome import CONTIG_NAMES, MT, contig_of
+from analysis.variants.measures import Measure
 from analysis.variants.scan import Scan, Variants
 
 MIN_KNOWN_SHARE = 0.5

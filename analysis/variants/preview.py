@@ -3,21 +3,22 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from analysis.columns import Array
+from analysis.columns import Array, objects
 from analysis.errors import InputError
 from analysis.reference.release import Release
 from analysis.variants.alleles import HASH_BITS, vcf_alleles
 from analysis.variants.genome import CONTIG_NAMES, LENGTHS, MT, Assembly, contig_of
 from analysis.variants.header import FORMAT, Header, read_header
 from analysis.variants.lines import Lines, open_table
+from analysis.variants.normalise import ref_mismatches
 
 NO_GENOTYPES = "The VCF has no genotypes: {}. Export it with its sample columns and the GT field."
-_ENOUGH_SITES, _COMMON = 200, 0.01
+_SAMPLED_SITES, _ENOUGH_SITES, _ENOUGH_BASES, _COMMON = 5000, 200, 20, 0.01
 _NAMES = {Assembly.GRCH37: r"grch37|hg19|b37|hs37|g1k_v37|assembly19", Assembly.GRCH38: r"grch38|hg38|hs38|assembly38"}
 
 
@@ -37,9 +38,10 @@ class Preview:
 
 
 def preview(path: Path, release: Release) -> Preview:
-    def sample(lines: Lines) -> tuple[Array, bool]:
+    def sample(lines: Lines) -> tuple[Array, list[str], bool]:
         has_genotypes = any("GT" in layout.split(":") for layout in set(lines.column(FORMAT).strings()))
-        return vcf_alleles(lines).sequences().key, has_genotypes
+        alleles = vcf_alleles(lines).sequences()[slice(_SAMPLED_SITES)]
+        return alleles.key, alleles.ref.strings(), has_genotypes
 
     with open_table(path) as table:
         header = read_header(table)
@@ -47,11 +49,12 @@ def preview(path: Path, release: Release) -> Preview:
             raise InputError("The VCF has a header but no variant records.")
         if not header.samples:
             raise InputError(NO_GENOTYPES.format("it lists sites only, with no sample column"))
-        keys, has_genotypes = zip(*islice(table.map(sample, header.columns), 2), strict=True)
+        keys, refs, has_genotypes = zip(*islice(table.map(sample, header.columns), 2), strict=True)
     if not any(has_genotypes):
         raise InputError(NO_GENOTYPES.format("its records have no GT field"))
     tests: dict[str, Callable[[], list[Assembly]]] = {
         "contig lengths": lambda: _by_lengths(header),
+        "REF bases": lambda: _by_ref_bases(np.concatenate(keys), objects(map(str.upper, chain(*refs))), release),
         "common variants": lambda: _by_common_sites(np.concatenate(keys), release),
         "header": lambda: [a for a in Assembly if re.search(_NAMES[a], header.reference_names.lower())],
     }
@@ -70,6 +73,15 @@ def _by_lengths(header: Header) -> list[Assembly]:
             f"The VCF's contig lengths fit neither GRCh37 nor GRCh38: it gives {lengths[code]:,} bases for "
             f"chromosome {CONTIG_NAMES[code]}. Other assemblies are not supported."
         )
+    return fitting
+
+
+def _by_ref_bases(keys: Array, refs: Array, release: Release) -> list[Assembly]:
+    nuclear, fitting = contig_of(keys >> HASH_BITS) != MT, []
+    for assembly in Assembly:
+        if genome := release.on(assembly).genome:
+            checked, differs = ref_mismatches(keys[nuclear] >> HASH_BITS, refs[nuclear], genome)
+            fitting += [assembly] * bool(checked.sum() >= _ENOUGH_BASES and differs.sum() < 0.05 * checked.sum())
     return fitting
 
 

@@ -9,15 +9,17 @@ import numpy as np
 
 from analysis.columns import Array, Columns, best_of_groups, find_sorted, objects
 from analysis.errors import InputError
+from analysis.inputs.settings import Settings
 from analysis.reference.release import AssemblyData
 from analysis.variants.alleles import Alleles, Kind, vcf_alleles
 from analysis.variants.blocks import TRUNCATED
-from analysis.variants.embedded import Embedded, EmbeddedReader, Measure
+from analysis.variants.embedded import Embedded, EmbeddedReader
 from analysis.variants.fates import Fate
 from analysis.variants.genome import CONTIG_NAMES, LENGTHS, MT, X, contig_code, contig_of, position_of
 from analysis.variants.genotypes import MISSING, REF, Calls, parse_calls
 from analysis.variants.header import CHROM, FILTER, FORMAT, POS, Header, read_header
 from analysis.variants.lines import Lines, Progress, open_table
+from analysis.variants.measures import Measure
 
 GENOME_SIZED = 500_000
 """More uncommon alleles than any exome, or any genome after a frequency filter, has."""
@@ -122,14 +124,17 @@ class _Scanner:
             own.refuse(beyond, problem, own.column(POS))
 
 
-def scan(path: Path, reference: AssemblyData, samples: list[str], max_frequency: float, progress: Progress) -> Scan:
+def scan(path: Path, reference: AssemblyData, samples: list[str], settings: Settings, progress: Progress) -> Scan:
     """`samples` starts with the proband."""
     with open_table(path) as table:
         header = read_header(table)
         embedded = EmbeddedReader(header)
-        scanner = _Scanner(header, reference, [header.samples.index(name) for name in samples], max_frequency, embedded)
+        measures = embedded.measures | reference.scores.measures
+        scanner = _Scanner(
+            header, reference, [header.samples.index(name) for name in samples], settings.max_frequency, embedded
+        )
         # With nothing to score them and nothing to thin them, millions of deep non-coding variants only cost time.
-        if not reference.remm and Measure.REMM not in embedded.measures and _is_genome_sized(path, scanner):
+        if settings.non_coding_measure not in measures and _is_genome_sized(path, scanner):
             scanner = replace(scanner, near_exons_only=True)
         blocks, tallies = zip(*table.map(scanner.read, header.columns, progress), strict=True)
     return Scan(header, Variants.concat(blocks), sum(tallies[1:], tallies[0]), embedded.measures)

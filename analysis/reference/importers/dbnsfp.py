@@ -9,13 +9,13 @@ from analysis.columns import Array, offsets_of
 from analysis.reference.allele_table import make_rows, write_allele_table
 from analysis.reference.build import Job
 from analysis.reference.genes import NO_GENE, GeneNames
-from analysis.reference.importers.reading import naming, refuse_other_assembly, require_columns
+from analysis.reference.importers.reading import column_names, naming, refuse_other_assembly, require_columns
 from analysis.reference.scores import encode, score_columns
 from analysis.reference.storage import load
 from analysis.variants.alleles import read_loci, split_alleles
-from analysis.variants.embedded import Measure
 from analysis.variants.genome import Assembly, locus_of
 from analysis.variants.lines import Lines, open_table
+from analysis.variants.measures import Measure
 
 # The first column with a value counts: raw scores, then rank scores.
 _COLUMNS = {
@@ -35,7 +35,7 @@ def build(job: Job) -> int:
     def batches() -> Iterator[Array]:
         for path in job.source.files["table"]:
             with naming(path), open_table(path) as table:
-                names = "".join(table.header[-1:]).removeprefix("#").split("\t")
+                names = column_names(table)
                 hg19 = job.source.assembly == Assembly.GRCH37
                 site = ["hg19_chr", "hg19_pos(1-based)"] if hg19 else ["chr", "pos(1-based)"]
                 require_columns(names, [*site, "ref", "alt", "aaref", "aaalt"])

@@ -1,26 +1,23 @@
 """The Human Phenotype Ontology, its disease annotations, and its gene-disease links."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pronto
-from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
 from analysis.columns import Array, objects, offsets_of
 from analysis.errors import InputError, listed
-from analysis.phenotype.diseases import Diseases, Inheritance
+from analysis.phenotype.diseases import LINK_TYPES, Diseases, Inheritance
 from analysis.phenotype.ontology import Ontology
 from analysis.phenotype.search import TermSearch, words_of
 from analysis.reference.build import Job
-from analysis.reference.genes import GeneNames, Genes
-from analysis.reference.importers.obo import ancestor_matrix, read_obo
-from analysis.reference.importers.reading import read_frame
-from analysis.reference.storage import load, save
+from analysis.reference.importers.obo import ancestor_matrix, information_of, read_obo
+from analysis.reference.importers.reading import genes_named, genes_with_entrez, read_frame
+from analysis.reference.storage import save
 
 ANNOTATION_COLUMNS = ["database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"]
 MAX_UNMAPPED_GENES = 0.01
+_LINK_TYPES = {"MENDELIAN": LINK_TYPES.index("causal"), "POLYGENIC": LINK_TYPES.index("susceptibility")}
 _MODES = {
     "HP:0000006": Inheritance.AD,
     "HP:0000007": Inheritance.AR,
@@ -50,12 +47,12 @@ def build(job: Job) -> int:
     if features.empty:
         raise InputError("None of the annotations uses a term of this ontology.")
 
-    ancestors = ancestor_matrix(current)
+    ancestors = ancestor_matrix(current, len(current))
     descendants = ancestors.T.tocsr()
     ontology = Ontology(
         objects(term.id for term in current),
         objects(term.name for term in current),
-        _information(features, ancestors),
+        information_of(features.database_id, features.term.to_numpy(), ancestors),
         ancestors.indptr,
         ancestors.indices,
         descendants.indptr,
@@ -81,16 +78,8 @@ def _former_ids(terms: list[pronto.Term], index: dict[str, int]) -> tuple[list[s
     return sorted(former), [former[old] for old in sorted(former)]
 
 
-def _information(features: pd.DataFrame, ancestors: csr_array) -> Array:
-    """-log2 of the share of diseases with the term or a descendant. An unused term counts as used once."""
-    disease, ids = pd.factorize(features.database_id)
-    annotated = csr_array((np.ones(len(disease)), (disease, features.term)), (len(ids), ancestors.shape[0]))
-    uses = ((annotated @ ancestors) > 0).sum(axis=0)
-    return np.log2(len(ids) / np.maximum(uses, 1)).astype(np.float32)
-
-
 def _diseases(job: Job, annotations: pd.DataFrame, features: pd.DataFrame) -> Diseases:
-    links = _gene_links(job.source.file("genes"), job.built["hgnc"])
+    links = _gene_links(job)
     links = links[links.disease_id.isin(features.database_id)].sort_values(["gene", "disease_id"])
     features = features[features.database_id.isin(links.disease_id)]
     by_disease = features.groupby("database_id")
@@ -108,6 +97,7 @@ def _diseases(job: Job, annotations: pd.DataFrame, features: pd.DataFrame) -> Di
         link_gene=links.gene.to_numpy(np.int64),
         link_disease=ids.get_indexer(pd.Index(links.disease_id)),
         link_modes=_fitting_modes(links.astype({"modes": int}).reset_index(drop=True)),
+        link_type=links.association_type.map(_LINK_TYPES).fillna(0).to_numpy(np.uint8),
     )
 
 
@@ -124,16 +114,16 @@ def _fitting_modes(links: pd.DataFrame) -> Array:
     return modes.fillna(0xFF).to_numpy(np.uint8)
 
 
-def _gene_links(path: Path, hgnc: Path) -> pd.DataFrame:
+def _gene_links(job: Job) -> pd.DataFrame:
     """From genes_to_disease.txt or genes_to_phenotype.txt."""
-    links = read_frame(path, ["ncbi_gene_id", "gene_symbol", "disease_id"]).drop_duplicates()
-    by_entrez = {str(entrez): gene for gene, entrez in enumerate(load(Genes, hgnc).entrez.tolist()) if entrez}
-    gene = links.ncbi_gene_id.str.removeprefix("NCBIGene:").map(by_entrez)
-    links["gene"] = gene.fillna(links.gene_symbol.map(load(GeneNames, hgnc).lookup))
-    unmapped = sorted(set(links.gene_symbol[links.gene.isna()]) - {"-"})
+    columns = ["ncbi_gene_id", "gene_symbol", "disease_id"]
+    links = read_frame(job.source.file("genes"), columns, optional=["association_type"]).drop_duplicates()
+    gene = genes_with_entrez(job, links.ncbi_gene_id.str.removeprefix("NCBIGene:"))
+    links["gene"] = gene.where(gene > 0, genes_named(job, links.gene_symbol))
+    unmapped = sorted(set(links.gene_symbol[links.gene == 0]) - {"-"})
     if len(unmapped) > MAX_UNMAPPED_GENES * links.gene_symbol.nunique():
         raise InputError(f"HGNC lacks these disease genes, so their diseases would be lost: {listed(unmapped)}.")
-    return links.dropna().drop_duplicates(["gene", "disease_id"])
+    return links[links.gene > 0].drop_duplicates(["gene", "disease_id"])
 
 
 def _search_index(terms: list[pronto.Term]) -> TermSearch:

@@ -1,22 +1,27 @@
 """What the importers share: small tables into pandas, and large ones a block at a time."""
 
 import csv
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 
-from analysis.columns import Array
+from analysis.columns import Array, objects
 from analysis.errors import InputError, listed
+from analysis.reference.build import Job
+from analysis.reference.genes import NO_GENE, GeneNames, GeneNotes, Genes
+from analysis.reference.storage import load, save
 from analysis.variants.blocks import open_blocks
 from analysis.variants.genome import LENGTHS, MT, Assembly, contig_code, contig_of, position_of
 from analysis.variants.header import Header, read_header
-from analysis.variants.lines import Lines, open_table
+from analysis.variants.lines import Lines, Table, open_table
 from analysis.variants.spans import PAD
 
 T = TypeVar("T")
@@ -24,11 +29,11 @@ T = TypeVar("T")
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Say which file an error is about. Parsers raise ValueError or SyntaxError for a file of the wrong format."""
+    """Say which file an error is about. Parsers raise all of these for a file of the wrong format."""
     try:
         yield
-    except (InputError, ValueError, SyntaxError) as error:
-        raise InputError(f"{path.name}: {error}") from None
+    except (InputError, ValueError, LookupError, SyntaxError, BadZipFile, zlib.error) as error:
+        raise InputError(f"{path.name}: {str(error).removeprefix(f'{path.name}: ')}") from None
 
 
 def contents(path: Path) -> BytesIO:
@@ -36,22 +41,85 @@ def contents(path: Path) -> BytesIO:
         return BytesIO(b"".join(block.text[len(PAD) : -len(PAD)] for block in blocks))
 
 
-def read_frame(
-    path: Path, columns: list[str] | None = None, *, skip: tuple[bytes, ...] = (), **options: Any
-) -> pd.DataFrame:
-    """A tab-separated table as text, less its leading lines that start with any of `skip`. It must have `columns`."""
-    with naming(path):
-        text, start = contents(path), 0
-        while skip and text.readline().startswith(skip):
-            start = text.tell()
-        text.seek(start)
-        options = {"sep": "\t", "quoting": csv.QUOTE_NONE, "dtype": str, "keep_default_na": False, **options}
-        frame = pd.read_csv(text, usecols=(lambda name: name in columns) if columns else None, **options)
-        require_columns(list(frame.columns), columns or [])
-    return frame
+def read_frames(
+    path: Path,
+    columns: Sequence[str] = (),
+    *,
+    optional: Sequence[str] = (),
+    skip: tuple[bytes, ...] = (),
+    **options: Any,
+) -> Iterator[pd.DataFrame]:
+    """A table as text, a block at a time, less its leading lines that start with any of `skip`.
+
+    With `columns`, the first line names the columns and only those are read. An `optional` one may be absent.
+    """
+    options = {
+        "sep": "\t",
+        "quoting": csv.QUOTE_NONE,
+        "dtype": str,
+        "keep_default_na": False,
+        "index_col": False,
+        **options,
+    }
+    options |= {"usecols": lambda name: name in columns or name in optional} if columns else {"header": None}
+    with naming(path), open_blocks(path) as (_, blocks):
+        heading = None
+        for block in blocks:
+            text = block.text[len(PAD) : -len(PAD)]
+            if heading is None:
+                while skip and text.startswith(skip):
+                    text = text.partition(b"\n")[2]
+                if not text:
+                    continue
+                heading = text[: text.index(b"\n") + 1] if columns else b""
+            else:
+                text = heading + text
+            frame = pd.read_csv(BytesIO(text), encoding_errors="replace", **options)
+            require_columns(list(frame.columns), columns)
+            yield frame.assign(**{name: "" for name in optional if name not in frame})
+        if heading is None:
+            raise InputError("It has no rows.")
 
 
-def require_columns(present: list[str], wanted: list[str]) -> None:
+def read_frame(path: Path, columns: Sequence[str] = (), **options: Any) -> pd.DataFrame:
+    return pd.concat(read_frames(path, columns, **options), ignore_index=True)
+
+
+def first_line(path: Path) -> str:
+    """The first that isn't a comment (##)."""
+    with naming(path), open_table(path) as table:
+        return next((line for line in table.header if not line.startswith("##")), "") or table.first_line()
+
+
+def genes_named(job: Job, names: pd.Series) -> pd.Series:
+    """The gene for each symbol, Ensembl id or HGNC id; `NO_GENE` if unknown."""
+    by_id = pd.to_numeric(names.str.extract(r"^HGNC:(\d+)$")[0])
+    gene = by_id.fillna(names.map(load(GeneNames, job.built["hgnc"]).lookup)).fillna(NO_GENE).astype(np.int64)
+    return gene.where(gene < len(load(Genes, job.built["hgnc"])), NO_GENE)
+
+
+def genes_with_entrez(job: Job, ids: pd.Series) -> pd.Series:
+    known = {str(entrez): gene for gene, entrez in enumerate(load(Genes, job.built["hgnc"]).entrez.tolist()) if entrez}
+    return ids.map(known).fillna(NO_GENE).astype(np.int64)
+
+
+def save_gene_notes(job: Job, notes: pd.Series) -> int:
+    """From a series of JSON values, indexed by gene."""
+    notes = notes[notes.index != NO_GENE]
+    save(job.out, GeneNotes(notes.index.to_numpy(np.int64), objects(notes)))
+    return len(notes)
+
+
+def column_names(table: Table) -> list[str]:
+    return "".join(table.header[-1:]).removeprefix("#").split("\t")
+
+
+def is_hg19_chrm(lines: Lines, assembly: Assembly | None) -> Array:
+    """UCSC's hg19, whose name this is, has another mitochondrial sequence than the rCRS."""
+    return lines.column(0).equals(b"chrM") & (assembly == Assembly.GRCH37)
+
+
+def require_columns(present: list[str], wanted: Sequence[str]) -> None:
     if missing := [name for name in wanted if name not in present]:
         raise InputError(f"It lacks the columns {listed(missing)}.")
 
@@ -72,6 +140,8 @@ def map_vcfs(paths: list[Path], assembly: Assembly | None, work: Callable[[Heade
     for path in paths:
         with naming(path), open_table(path) as table:
             header = read_header(table)
-            if any(LENGTHS[assembly][code] != length for code, length in header.contig_lengths.items() if code != MT):
+            lengths = {code: length for code, length in header.contig_lengths.items() if code != MT}
+            mitochondrial = contig_code(table.first_line().partition("\t")[0]) == MT  # the rCRS serves both assemblies
+            if not mitochondrial and any(LENGTHS[assembly][code] != length for code, length in lengths.items()):
                 raise InputError(f"Its contig lengths are not those of {assembly}.")
             yield from table.map(partial(work, header), header.columns)

@@ -1,21 +1,36 @@
-"""Enhancers and other regulatory elements, from a BED file."""
+"""Regulatory elements: Ensembl's build as GFF, or any BED, such as FANTOM5's, ENCODE's cCREs or REMO."""
 
-import numpy as np
+import pandas as pd
 
 from analysis.reference.build import Job
-from analysis.reference.importers.reading import contig_codes, naming, read_frame
-from analysis.reference.intervals import Intervals
-from analysis.reference.storage import save
-from analysis.variants.genome import locus_of
+from analysis.reference.importers.gff import attribute, gff_rows
+from analysis.reference.importers.regions import bed_rows, write_regions
+
+_CLASSES = {
+    "PLS": "promoter",
+    "pELS": "proximal enhancer",
+    "dELS": "distal enhancer",
+    **dict.fromkeys(["CA-CTCF", "CTCF-only", "CTCF_binding_site"], "CTCF binding site"),
+    **dict.fromkeys(["CA", "CA-H3K4me3", "DNase-H3K4me3", "DNase-only", "open_chromatin_region"], "open chromatin"),
+    **dict.fromkeys(["CA-TF", "TF", "TF_binding_site"], "TF binding site"),
+    **{name: name.replace("_", " ") for name in ("enhancer", "promoter", "promoter_flanking_region")},
+}
 
 
 def build(job: Job) -> int:
-    path = job.source.file("bed")
-    bed = read_frame(path, skip=(b"#", b"track", b"browser", b"chrom\t"), header=None)
-    with naming(path):
-        chrom, start0, end = (bed[column] for column in bed.columns[:3])
-        contig = contig_codes(chrom)
-        start_locus, end_locus = (locus_of(contig, edge.astype(np.int64).to_numpy()) for edge in (start0, end))
-    keep = (contig > 0) & (end_locus > start_locus)
-    save(job.out, Intervals.of(start_locus[keep], end_locus[keep]))
-    return int(keep.sum())
+    (role,) = job.source.files
+    path, origin = job.source.file(role), f" ({job.source.origin})" if job.source.origin else ""
+
+    def labels(*columns: pd.Series) -> pd.Series:
+        """From the first column that names a class. ENCODE's layouts put it in different ones."""
+        found = pd.Series(None, columns[0].index, dtype=str)
+        for column in columns:
+            found = found.fillna(column.str.removesuffix(",CTCF-bound").map(_CLASSES))
+        return found.fillna("regulatory element") + origin
+
+    if role == "gff":
+        named = ((rows, attribute(rows, "feature_type").fillna("").str.lower()) for rows in gff_rows(path))
+        return write_regions(job, path, ((r.chrom, r.start0, r.end, labels(r.type, kind)) for r, kind in named))
+    return write_regions(
+        job, path, ((r[0], r[1], r[2], labels(*(r[c] for c in r.columns[2:10]))) for r in bed_rows(path))
+    )

@@ -1,4 +1,4 @@
-"""Gene models from a UCSC extended genePred table, with or without its `bin` column."""
+"""Gene models from a UCSC extended genePred table, with or without its `bin` column, or from GFF3 or GTF."""
 
 from pathlib import Path
 
@@ -8,12 +8,14 @@ import pandas as pd
 from analysis.columns import offsets_of
 from analysis.errors import InputError
 from analysis.reference.build import Job
-from analysis.reference.genes import NO_GENE, GeneNames, Transcripts
+from analysis.reference.genes import NO_GENE, Transcripts
+from analysis.reference.importers.gff import read_gff
 from analysis.reference.importers.mane import Mane
-from analysis.reference.importers.reading import contig_codes, naming, read_frame, refuse_other_assembly
+from analysis.reference.importers.mitochondrion import mitochondrial_genes
+from analysis.reference.importers.reading import contig_codes, genes_named, naming, read_frame, refuse_other_assembly
 from analysis.reference.intervals import Intervals
 from analysis.reference.storage import load, save
-from analysis.variants.genome import POSITION_BITS, locus_of
+from analysis.variants.genome import MT, POSITION_BITS, contig_code, locus_of
 
 GENEPRED = ["name", "chrom", "strand", "txStart", "txEnd", "cdsStart", "cdsEnd", "exonCount", "exonStarts",
             "exonEnds", "score", "name2"]  # fmt: skip
@@ -21,30 +23,30 @@ EXON_FLANK = 50
 
 
 def build(job: Job) -> int:
-    path = job.source.file("genepred")
-    models = _read_genepred(path)
+    (role,) = job.source.files
+    path = job.source.file(role)
     with naming(path):
-        models = _choose(_with_genes(models, job))
+        models = _read_genepred(path) if role == "genepred" else read_gff(path)
+        # Sources leave out the mitochondrial RNA genes, or place the genes on another sequence.
+        models = pd.concat([models[models.chrom.map(contig_code) != MT], mitochondrial_genes()], ignore_index=True)
+        models = models.astype(dict.fromkeys(["txStart", "txEnd", "cdsStart", "cdsEnd", "exonCount"], np.int64))
+        models = _choose(_with_genes(models.assign(contig=contig_codes(models.chrom)), job))
         refuse_other_assembly(locus_of(models.contig.to_numpy(), models.txEnd.to_numpy()), job.source.assembly)
-        if len(models):
-            _save(models, job.out)
-    return len(models)
+        _save(models, job.out)
+    return len(models) if (models.contig != MT).any() else 0
 
 
 def _read_genepred(path: Path) -> pd.DataFrame:
-    table = read_frame(path, skip=(b"#",), header=None)
-    with naming(path):
-        has_bin = len(table.columns) > 3 and table[3].isin(["+", "-"]).all()
-        table = table.iloc[:, int(has_bin) : int(has_bin) + len(GENEPRED)]
-        if len(table.columns) < len(GENEPRED):
-            raise InputError("It is not an extended genePred table, which names the gene in its name2 column.")
-        table.columns = pd.Index(GENEPRED)
-        table = table.astype(dict.fromkeys(["txStart", "txEnd", "cdsStart", "cdsEnd", "exonCount"], np.int64))
-    return table.assign(contig=contig_codes(table.chrom))
+    table = read_frame(path, skip=(b"#",))
+    has_bin = len(table.columns) > 3 and table[3].isin(["+", "-"]).all()
+    table = table.iloc[:, int(has_bin) : int(has_bin) + len(GENEPRED)]
+    if len(table.columns) < len(GENEPRED):
+        raise InputError("It is not an extended genePred table, which names the gene in its name2 column.")
+    return table.set_axis(GENEPRED, axis=1)
 
 
 def _with_genes(models: pd.DataFrame, job: Job) -> pd.DataFrame:
-    gene = models.name2.map(load(GeneNames, job.built["hgnc"]).lookup).fillna(NO_GENE)
+    gene = genes_named(job, models.name2)
     status = pd.Series(0, models.index)
     if "mane" in job.built:
         mane = pd.DataFrame(vars(load(Mane, job.built["mane"]))).drop_duplicates("accession").set_index("accession")
