@@ -1,11 +1,12 @@
-"""One run of the engine, in a process of its own: htslib can crash on bad input, and a process can be killed.
+"""One job, in a process of its own: htslib can crash on bad input, and a process can be killed.
 
-It reads the job from the folder that it is given, writes the result there, and reports in JSON lines.
+Its arguments are the kind of job and its folder, which holds the inputs and gets any results. It reports in JSON lines.
 """
 
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from analysis.errors import InputError
 from analysis.home import reference_folder
@@ -16,27 +17,35 @@ from analysis.pipeline import analyse
 from analysis.reference.release import Release
 from analysis.results.files import JOB, RESULT, REVIEW, write_json, write_result
 from analysis.results.result import EXPLAINED_GENES
+from analysis.variants.genome import Assembly
 
 
 def report(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def main(folder: Path) -> None:
-    job = json.loads((folder / JOB).read_bytes())
+def run(job: dict[str, Any], folder: Path) -> dict[str, Any]:
     release = Release(reference_folder(), job["release"])
-    request, settings = Request.from_json(job["request"]), Settings(**job["settings"])
+    request, settings = Request.from_json(job["request"]), Settings().changed(job["settings"])
     result = analyse(request, release, settings, lambda stage, share: report(stage=stage.name, progress=share))
     document = write_result(result, folder, RESULT)
     write_json(folder / REVIEW, document | {"genes": document["genes"][:EXPLAINED_GENES]})
     top = [{key: gene[key] for key in ("gene_symbol", "disease_name")} for gene in document["genes"][:1]]
-    report(summary={"preliminary": document["preliminary"], "simulated": document["simulated"], "top": top})
+    return {"preliminary": document["preliminary"], "simulated": document["simulated"], "top": top}
+
+
+def installation(job: dict[str, Any], _: Path) -> dict[str, Any]:
+    from analysis.reference.install import choose, install  # here, so that a run doesn't pay for the imports
+
+    entries = choose(Release(reference_folder()), Assembly(job["assembly"]), only=job["names"])
+    return {"failures": install(entries, reference_folder(), lambda text, share: report(stage=text, progress=share))}
 
 
 if __name__ == "__main__":
     exit_with_parent()
+    work, job_folder = {"run": run, "installation": installation}[sys.argv[1]], Path(sys.argv[2])
     try:
-        main(Path(sys.argv[1]))
+        report(summary=work(json.loads((job_folder / JOB).read_bytes()), job_folder))
     except InputError as error:
         report(error=str(error))
     except OSError as error:

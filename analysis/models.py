@@ -1,16 +1,24 @@
 import json
 import uuid
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 
 from analysis.home import home
 from analysis.results.files import REVIEW
 
+LEASE = timedelta(seconds=15)
 
-class Run(models.Model):
-    """One analysis. The row is the truth about it; its inputs never change."""
+
+def new_lease() -> datetime:
+    return timezone.now() + LEASE
+
+
+class Job(models.Model):
+    """Work for a Celery worker. The row is the truth about it; its inputs never change."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -22,23 +30,26 @@ class Run(models.Model):
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    request = models.JSONField()
-    settings = models.JSONField()
-    release = models.CharField(max_length=64)
+    inputs = models.JSONField()
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
-    stage = models.CharField(max_length=16, blank=True)
+    stage = models.TextField(blank=True)
     progress = models.FloatField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)
-    lease_until = models.DateTimeField(
-        help_text="If it is still active after this, its message or its worker was lost."
-    )
+    lease_until = models.DateTimeField(default=new_lease, help_text="If still active after this, it was lost.")
     error = models.TextField(blank=True)
     summary = models.JSONField(default=dict)
     created = models.DateTimeField(auto_now_add=True)
     ended = models.DateTimeField(null=True)
 
+    class Meta:
+        abstract = True
+
     def __str__(self) -> str:
-        return f"Run {self.id}"
+        return f"{self.kind} {self.id}"
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
 
     @property
     def active(self) -> bool:
@@ -46,7 +57,18 @@ class Run(models.Model):
 
     @property
     def folder(self) -> Path:
-        return home() / "runs" / str(self.id)
+        return home() / f"{self.kind}s" / str(self.id)
+
+
+class Run(Job):
+    """One analysis. Its inputs are a request, settings and the id of a release."""
 
     def review(self) -> dict[str, Any]:
         return json.loads((self.folder / REVIEW).read_bytes())
+
+
+class Installation(Job):
+    """A download and build of reference data. Its inputs are an assembly and the names of catalogue entries."""
+
+
+JOB_KINDS: dict[str, type[Run | Installation]] = {"run": Run, "installation": Installation}

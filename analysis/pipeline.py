@@ -92,7 +92,7 @@ def analyse(
 
 def _about_settings(request: Request, settings: Settings, known_pathogenic: Array, fate: Array) -> Iterator[Notice]:
     if request.unsupported:
-        text = f"These parts of the Exomiser analysis are not supported and were skipped: {', '.join(request.unsupported)}."
+        text = f"Unsupported parts of the Exomiser analysis were skipped: {', '.join(request.unsupported)}."
         yield Notice(Level.WARNING, text)
     if changed := ", ".join(name.replace("_", " ") for name in settings.differences()):
         yield Notice(Level.INFO, f"Settings that differ from the {settings.preset} preset: {changed}.")

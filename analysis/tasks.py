@@ -8,29 +8,30 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.db import close_old_connections, transaction
 
-from analysis import runs
-from analysis.models import Run
+from analysis import jobs
+from analysis.models import JOB_KINDS, Job
 
 _SWEEP_SECONDS = 3
 
 
 @shared_task  # type: ignore[untyped-decorator]
-def execute_run(run_id: str) -> None:
-    runs.execute(run_id)
+def execute_job(kind: str, job_id: str) -> None:
+    jobs.execute(kind, job_id)
 
 
-def send(run: Run) -> None:
+def send(job: Job) -> None:
     """If the broker is down, the sweep sends it later."""
-    transaction.on_commit(lambda: execute_run.delay(str(run.id)), robust=True)
+    transaction.on_commit(lambda: execute_job.delay(job.kind, str(job.id)), robust=True)
 
 
 def _sweep() -> None:
     while True:
         try:
-            for run_id in runs.recover():
-                execute_run.delay(str(run_id))
+            for kind in JOB_KINDS:
+                for job_id in jobs.recover(kind):
+                    execute_job.delay(kind, str(job_id))
         except Exception:  # the database or the broker may be back by the next round
-            logging.getLogger(__name__).exception("Could not check for interrupted runs")
+            logging.getLogger(__name__).exception("Could not check for interrupted jobs")
         close_old_connections()
         time.sleep(_SWEEP_SECONDS)
 

@@ -26,7 +26,8 @@ from analysis.variants.scan import scan
 
 CHROMOSOMES = {Assembly.GRCH38: "19", Assembly.GRCH37: "20"}
 CLINVAR_TERMS = {
-    "3-utr": "3_prime_UTR_variant", "5-utr": "5_prime_UTR_variant", "init-loss": "start_lost", "nonsense": "stop_gained",
+    "3-utr": "3_prime_UTR_variant", "5-utr": "5_prime_UTR_variant", "init-loss": "start_lost",
+    "nonsense": "stop_gained",
     "splice-3": "splice_acceptor_variant", "splice-5": "splice_donor_variant",
     "noncoding": "non_coding_transcript_exon_variant", "non_coding": "intron_variant",
 }  # fmt: skip

@@ -97,9 +97,7 @@ def main(world: Path, scratch: Path) -> None:
     timed(*GENOMISER, "reference", "build", world / "large.toml", "--out", root)
     rank: list[str | Path] = [*GENOMISER, "rank", world / "genome.json", "--out", scratch / "out", "--reference"]
     small, large = compared([[*rank, world / "release"], [*rank, root]])
-    print(
-        f"ranking: {small} against the small stores, {large} against the large; ratio {large.seconds / small.seconds:.2f}"
-    )
+    print(f"ranking: small stores {small}; large {large}; ratio {large.seconds / small.seconds:.2f}")
 
 
 if __name__ == "__main__":

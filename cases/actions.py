@@ -1,15 +1,18 @@
 """Changes to cases."""
 
 import shutil
+from dataclasses import asdict
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from analysis import runs, tasks
+from analysis import jobs, tasks
+from analysis.home import reference_folder
 from analysis.inputs.request import Request
 from analysis.inputs.settings import Settings
 from analysis.installed import installed_release
 from analysis.models import Run
+from analysis.reference.build import pin, unpin
 from analysis.variants.genome import Assembly
 from cases.draft import Draft
 from cases.models import Case, Feature, Individual
@@ -21,6 +24,7 @@ def save_case(draft: Draft, *, owner: User | None, case: Case | None = None) -> 
     case = case or Case(owner=owner)
     case.name, case.notes, case.vcf = draft.name, draft.notes, draft.upload
     case.assembly, case.proband = draft.assembly, draft.proband
+    case.settings = asdict(Settings().changed(draft.settings))
     case.save()
     case.uploads.add(draft.upload)
     case.features.all().delete()
@@ -39,7 +43,7 @@ def save_case(draft: Draft, *, owner: User | None, case: Case | None = None) -> 
 def add_run(case: Case, *, release_id: str) -> Run:
     """Freeze the case's inputs in a new run, which takes the place of the last."""
     if case.run:
-        runs.cancel(case.run)
+        jobs.cancel(case.run)
     features = list(case.features.all())
     request = Request(
         id=case.name,
@@ -50,7 +54,10 @@ def add_run(case: Case, *, release_id: str) -> Run:
         proband=case.proband,
         assembly=Assembly(case.assembly),
     )
-    case.run = runs.create(request=request, settings=Settings(), release_id=release_id)
+    case.run = Run.objects.create(
+        inputs={"request": request.to_json(), "settings": case.settings, "release": release_id}
+    )
+    pin(reference_folder(), release_id, str(case.run.id))
     case.save()
     case.runs.add(case.run)
     return case.run
@@ -67,5 +74,6 @@ def delete_case(case: Case) -> None:
         Run.objects.filter(id__in=[run.id for run in its_runs]).delete()
     for run in its_runs:
         shutil.rmtree(run.folder, ignore_errors=True)
+        unpin(reference_folder(), run.inputs["release"], str(run.id))
     for path in files:
         path.unlink(missing_ok=True)

@@ -1,13 +1,19 @@
 """What is in the case form at any moment, valid or not, and what each kind of import does to it."""
 
+import re
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from analysis.errors import InputError, listed
+from analysis.inputs.exomiser import read_analysis
 from analysis.inputs.family import Person, Sex, Status, checked, choose_proband
+from analysis.inputs.phenopacket import parse_document
 from analysis.inputs.request import Request
+from analysis.inputs.settings import Settings, parse_settings_file
 from analysis.phenotype.ontology import Ontology, ids_in
 from analysis.phenotype.profile import MAX_TERMS, read_profile
 from cases.models import Case, Feature, Upload
+from cases.settings_form import values_of
 
 MAX_SAMPLE_ROWS = 30
 """A VCF with more samples is a cohort's; only the people whom the user names get a row."""
@@ -24,6 +30,7 @@ class Draft:
     assembly: str = ""
     people: list[Person] = field(default_factory=list)
     proband: str = ""
+    settings: dict[str, Any] = field(default_factory=lambda: values_of(Settings()))
     remarks: dict[str, list[str]] = field(default_factory=dict)
     errors: dict[str, list[str]] = field(default_factory=dict)
     """Both by the section of the form that shows them."""
@@ -32,7 +39,8 @@ class Draft:
     def of(cls, case: Case) -> "Draft":
         features = {feature.term: feature for feature in case.features.all()}
         people = [individual.as_person() for individual in case.individuals.all()]
-        return cls(case.name, case.notes, features, "", case.vcf, case.assembly, people, case.proband)
+        settings = values_of(Settings().changed(case.settings))
+        return cls(case.name, case.notes, features, "", case.vcf, case.assembly, people, case.proband, settings)
 
     def remark(self, section: str, text: str) -> None:
         self.remarks.setdefault(section, []).append(text)
@@ -47,6 +55,23 @@ class Draft:
     @property
     def proband_choices(self) -> list[str]:
         return self.samples or [person.id for person in self.people]
+
+    @property
+    def customised(self) -> bool:
+        try:
+            return bool(Settings().changed(self.settings).differences())
+        except InputError:
+            return True
+
+    def use_settings_file(self, text: str) -> None:
+        """A saved settings file, or the settings of an Exomiser analysis."""
+        if re.search(r'(?m)^[\s{]*"?(analysis|steps|inheritanceModes)"?:', text):
+            analysis = read_analysis(parse_document(text), folder=None)
+            self.settings = values_of(Settings().changed(analysis.settings))
+            if analysis.unsupported:
+                self.remark("settings", f"Not supported, and skipped: {', '.join(analysis.unsupported)}.")
+        else:
+            self.settings = values_of(Settings().changed(parse_settings_file(text)))
 
     def add_terms(self, ontology: Ontology, ids: list[str], *, absent: bool) -> list[str]:
         """Returns the ids that were refused."""

@@ -9,11 +9,15 @@ from django.http import QueryDict
 
 from analysis.errors import InputError, listed
 from analysis.inputs.family import Person, Sex, Status, assemble_family
+from analysis.inputs.settings import Settings
 from analysis.phenotype.ontology import Ontology
+from analysis.ranking.restrictions import panel_of
+from analysis.reference.release import Release
 from analysis.variants.genome import Assembly
 from analysis.variants.preview import Preview
 from cases.draft import Draft
 from cases.models import Case, Upload
+from cases.settings_form import posted_values
 
 MAX_NOTES = 20_000
 
@@ -29,7 +33,7 @@ def read_draft(data: QueryDict, user: User, case: Case | None, ontology: Ontolog
 
     draft = Draft(text("name"), text("notes"), typed_terms=text("typed_terms"), assembly=text("assembly"))
     draft.upload = _upload(text("upload"), user, case)
-    draft.proband = text("proband")
+    draft.proband, draft.settings = text("proband"), posted_values(data)
     refused = [
         t for key in ("present", "absent") for t in draft.add_terms(ontology, data.getlist(key), absent=key == "absent")
     ]
@@ -50,12 +54,16 @@ def _upload(upload_id: str, user: User, case: Case | None) -> Upload | None:
         return None
 
 
-def validate(draft: Draft, ontology: Ontology) -> bool:
+def validate(draft: Draft, release: Release) -> bool:
     if not draft.name or len(draft.name) > 200:
         draft.error("name", "Give the case a name of up to 200 characters.")
     if len(draft.notes) > MAX_NOTES:
         draft.error("name", f"The notes may have at most {MAX_NOTES:,} characters.")
-    draft.add_typed_terms(ontology)
+    try:
+        panel_of(release, Settings().changed(draft.settings).genes)
+    except InputError as error:
+        draft.error("settings", error)
+    draft.add_typed_terms(release.ontology)
     if draft.typed_terms:
         draft.error("terms", "The text in the box is not yet a term. Choose one from the list, or clear the box.")
     if not draft.upload or not draft.samples:

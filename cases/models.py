@@ -1,7 +1,7 @@
 import uuid
 from pathlib import Path
 
-from django.conf import settings
+from django.conf import settings as site
 from django.db import models
 from django.urls import reverse
 
@@ -12,12 +12,13 @@ from analysis.models import Run
 
 class Case(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, help_text="Nobody, for a demo case.")
+    owner = models.ForeignKey(site.AUTH_USER_MODEL, models.PROTECT, null=True, help_text="Nobody, for a demo case.")
     name = models.CharField(max_length=200)
     notes = models.TextField(blank=True)
     vcf = models.ForeignKey("Upload", models.RESTRICT, related_name="+")
     assembly = models.CharField(max_length=8)
     proband = models.TextField()
+    settings = models.JSONField(default=dict)
     run = models.OneToOneField(Run, models.RESTRICT, null=True, related_name="+", help_text="The latest.")
     runs = models.ManyToManyField(Run, related_name="+")
     updated = models.DateTimeField(auto_now=True, db_index=True)
@@ -75,7 +76,7 @@ class Upload(models.Model):
     """A VCF, stored under a generated name."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    owner = models.ForeignKey(site.AUTH_USER_MODEL, models.PROTECT, null=True)
     case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="uploads")
     name = models.CharField(max_length=255)
     size = models.BigIntegerField()

@@ -20,4 +20,6 @@ urlpatterns = [
     path("uploads/", uploads.begin, name="uploads"),
     path("uploads/<uuid:upload_id>/", uploads.receive, name="upload"),
     path("data/", data.data_page, name="data"),
+    path("data/progress/", data.progress, name="data-progress"),
+    path("data/cancel/", data.cancel, name="data-cancel"),
 ]

@@ -14,7 +14,7 @@ from analysis.errors import InputError
 COMMANDS = {
     "serve": ("genomiser_site.serve", "start the web app and its worker"),
     "rank": ("analysis.commands.rank", "rank a VCF or Phenopackets, without a server"),
-    "reference": ("analysis.commands.reference", "build reference data"),
+    "reference": ("analysis.commands.reference", "install, list or build reference data"),
 }
 USAGE = "\n".join([
     "usage: genomiser COMMAND [--help]\n",

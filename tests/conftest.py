@@ -7,6 +7,7 @@ from hypothesis import settings
 from analysis.home import reference_folder
 from analysis.reference.build import build, starter_release
 from tests.making import Outcome, copy_reference, run_engine, write_vcf
+from tests.mirror import running_mirror
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -46,3 +47,15 @@ def rank(starter, tmp_path):
         return run_engine(path, release, tmp_path, **options)
 
     return run
+
+
+@pytest.fixture
+def mirror(starter, tmp_path, monkeypatch):
+    """A new installation with just the starter, whose catalogue points at a server on loopback."""
+    with running_mirror() as server:
+        (tmp_path / "catalogue.toml").write_text(server.catalogue())
+        copy_reference(starter, tmp_path / "home/reference")
+        monkeypatch.setenv("GENOMISER_CATALOGUE", str(tmp_path / "catalogue.toml"))
+        monkeypatch.setenv("GENOMISER_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from analysis.reference.allele_table import AlleleTable, make_rows, write_allele_table
 from analysis.reference.intervals import Intervals
-from analysis.reference.position_track import PositionTrack, write_position_track
+from analysis.reference.position_track import PositionTrack, TrackWriter
 from analysis.variants.alleles import HASH_BITS, split_alleles
 from analysis.variants.genome import POSITION_BITS
 from analysis.variants.spans import Spans, number
@@ -96,7 +96,10 @@ def test_a_position_track_keeps_three_decimals_across_gaps_and_contigs(tmp_path)
     everywhere = np.concatenate([contig * CHR1 + np.arange(1, 3000) for contig in (24, 1, 25)])
     locus = everywhere[rng.random(len(everywhere)) < 0.8]
     score = rng.random(len(locus))
-    write_position_track(tmp_path, zip(np.array_split(locus, 11), np.array_split(score, 11), strict=True))
+    writer = TrackWriter(tmp_path)
+    for rows in [*np.array_split(np.arange(len(locus)), 11), np.arange(1, len(locus), 50)]:  # some come twice
+        writer.add(locus[rows], score[rows])
+    writer.finish()
     expected = dict(zip(locus.tolist(), score.round(3), strict=True))
     np.testing.assert_allclose(
         PositionTrack(tmp_path).at(everywhere), [expected.get(x, np.nan) for x in everywhere], atol=1e-6

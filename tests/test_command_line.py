@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.making import FGFR2_MISSENSE, PFEIFFER, TRIO_VCF, copy_reference, read_tsv, remm_source, write_vcf
+from tests.test_settings import ANALYSIS
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
 
@@ -111,3 +112,22 @@ def test_a_built_release_is_used_for_ranking(genomiser, starter, tmp_path):
     genomiser("rank", "--vcf", "a.vcf", "--hpo", "HP:0003281", "--reference", "release", "--out", "out")
     first = read_tsv(tmp_path / "out/a.variants.tsv")[0]
     assert (first["gene_symbol"], first["remm"]) == ("FTL", "0.995")
+
+
+@pytest.mark.parametrize("arguments", ["in/analysis.yml", "--analysis in/analysis.yml"])
+def test_an_exomiser_analysis_runs_and_its_skipped_steps_are_named(genomiser, tmp_path, arguments):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/analysis.yml").write_text(ANALYSIS)
+    write_vcf(tmp_path / "in/a.vcf", [FGFR2_MISSENSE, "13 20763600 AC A"])
+    assert "skipped: phenixPrioritiser" in genomiser("rank", *arguments.split(), "--out", "out").stderr
+    assert [gene["gene_symbol"] for gene in read_tsv(tmp_path / "out/a.genes.tsv")] == ["FGFR2"]
+
+
+def test_options_override_a_saved_settings_file(genomiser, tmp_path):
+    write_vcf(tmp_path / "a.vcf", [FGFR2_MISSENSE])
+    (tmp_path / "panel.txt").write_text("\ufeffFGFR2\r\nGJB2\r\n")
+    common = ["rank", "--vcf", "a.vcf", "--out", "out"]
+    genomiser(*common, "--preset", "exome", "--genes", "panel.txt", "--modes", "AR", "--save-settings", "mine.toml")
+    genomiser(*common, "--settings", "mine.toml", "--modes", "AD")
+    settings = json.loads((tmp_path / "out/a.json").read_text())["settings"]
+    assert (settings["preset"], settings["genes"], settings["modes"]) == ("exome", ["FGFR2", "GJB2"], ["AD"])

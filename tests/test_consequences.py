@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from analysis.variants.changes import changes_of
 from analysis.variants.effects import Effect
 from analysis.variants.genome import MT, Assembly, contig_of
 from analysis.variants.hgvs import amino_acids_in, coding_positions
-from analysis.variants.overlap import Changes, classify
+from analysis.variants.overlap import classify
 from tests.making import FGFR2_MISSENSE, info_lines, source
 
 
@@ -66,7 +67,9 @@ def test_every_base_of_some_transcripts_against_a_plain_walk(starter):
         bases = np.arange(min(exonic), max(exonic) + 1)
         locus0 = transcripts.start0[index] + bases - bases[0]
         which = np.full(len(bases), index)
-        effects, _, _ = classify(transcripts, which, Changes(locus0, locus0 + 1, np.zeros(len(bases), int)))
+        effects, _, _ = classify(
+            transcripts, which, changes_of(locus0 + 1, *np.full((2, len(bases)), "A", object), which < 0, None)
+        )
         for pos, effect, *named in zip(
             bases.tolist(), effects, *coding_positions(transcripts, which, locus0), strict=True
         ):

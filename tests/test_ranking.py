@@ -91,13 +91,12 @@ def test_two_alleles_from_one_healthy_parent_fit_nothing(rank):
     assert (outcome.genes, outcome.steps) == ([], {"inheritance": 2})
 
 
-CYSTIC_FIBROSIS = ("HP:0012236", "HP:0001738", "HP:0002110")
 CFTR_A, CFTR_B = "7 117199660 AT A", "7 117199600 AC A"
 
 
 def test_a_de_novo_allele_pairs_with_an_inherited_one(rank):
     records = [f"{CFTR_A} 0/1 0/1 0/0", f"{CFTR_B} 0/1 0/0 0/0"]
-    gene = rank(records, vcf=TRIO_VCF, people=TRIO, present=CYSTIC_FIBROSIS).gene("CFTR")
+    gene = rank(records, vcf=TRIO_VCF, people=TRIO).gene("CFTR")
     assert [variant["origin"] for variant in gene["variants"]] == ["de novo", "paternal"]
     assert pair_of(gene) == [117199600, 117199660]
 

@@ -30,7 +30,7 @@ def test_a_new_release_reuses_unchanged_parts_and_leaves_the_old_one_readable(re
         "remm"
     ]
     assert Release(first.root).id == second.id != first.id
-    assert Release(first.root, first.id).on(Assembly.GRCH37).remm
+    assert Release(first.root, first.id).on(Assembly.GRCH37).scores.remm
 
 
 def test_the_starter_never_displaces_an_installed_release(release_with, tmp_path):

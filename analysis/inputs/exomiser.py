@@ -63,7 +63,8 @@ def is_analysis(document: dict[str, Any]) -> bool:
     return bool({"analysis", "steps", "hpoIds", "inheritanceModes"} & set(document))
 
 
-def read_analysis(document: dict[str, Any], folder: Path) -> Analysis:
+def read_analysis(document: dict[str, Any], folder: Path | None) -> Analysis:
+    """`folder` is where the files that it names lie. An uploaded analysis has none, and may open no file."""
     if not is_analysis(document):
         raise InputError("The file is not an Exomiser analysis: it has none of `analysis`, `steps` and `hpoIds`.")
     try:
@@ -82,14 +83,16 @@ def read_analysis(document: dict[str, Any], folder: Path) -> Analysis:
     return analysis
 
 
-def _read_step(name: str, options: dict[str, Any], analysis: Analysis, folder: Path) -> None:
+def _read_step(name: str, options: dict[str, Any], analysis: Analysis, folder: Path | None) -> None:
     settings, unsupported = analysis.settings, analysis.unsupported
     if name == "frequencyFilter":
         settings["max_frequency_percent"] = options["maxFrequency"]
     elif name == "genePanelFilter":
         settings["genes"] = options["geneSymbols"]
     elif name == "intervalFilter":
-        bed = read_file(folder / options["bed"], "BED file") if "bed" in options else None
+        if "bed" in options and not folder:
+            raise InputError("The analysis names a BED file. Remove that step, and paste the file under Intervals.")
+        bed = read_file(folder / options["bed"], "BED file") if folder and "bed" in options else None
         settings["intervals"] = bed or options.get("intervals") or options["interval"]
     elif name == "priorityScoreFilter":
         settings["min_phenotype_score"] = options["minPriorityScore"]

@@ -78,7 +78,7 @@ class Settings:
 
 PRESETS = {
     "genome": Settings(),
-    # Exomiser's limits by mode. Exons of RNA genes stay, since an exome covers some, the mitochondrial tRNAs among them.
+    # Exomiser's limits by mode. Exons of RNA genes stay: an exome covers some, such as the mitochondrial tRNAs.
     "exome": Settings(
         preset="exome",
         max_frequency_percent=0.1,

@@ -12,7 +12,7 @@ BASE_SCORE = 0.5
 
 @dataclass(frozen=True)
 class Walks:
-    """Where a random walk with restart from each gene spends its time, sorted by that gene. Faint visits are left out."""
+    """Where a random walk with restart from each gene spends its time, sorted by that gene, less faint visits."""
 
     start: Array
     visited: Array

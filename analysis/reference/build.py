@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib import import_module
@@ -38,12 +38,12 @@ def build(manifest: Path, root: Path, report: Report) -> Release:
     return Release(root)
 
 
-def add(sources: list[Source], root: Path, report: Report) -> Release:
+def add(sources: list[Source], root: Path, report: Report, without: Sequence[str] = ()) -> Release:
     """The live release with these sources, each in place of its earlier version. The other parts stay as they are."""
     live_release(root, report)
     with _building(root):
         replaced = {_slot(source) for source in sources}
-        kept = [part for part in Release(root).parts if _slot(part) not in replaced]
+        kept = [part for part in Release(root).parts if _slot(part) not in replaced and part.kind not in without]
         _make_live(root, _build(sources, kept, root, report, starter=None))
     return Release(root)
 
@@ -104,7 +104,7 @@ def _build(sources: list[Source], kept: list[Part], root: Path, report: Report, 
     release = {"format": FORMAT_VERSION, "id": release_id, "starter": starter, "parts": described}
     # The check reads the new release as a run would, but before anything points to it.
     _publish(root, root / "releases" / f"{_UNCHECKED}.json", json.dumps(release, indent=1))
-    for finding in self_check(Release(root, _UNCHECKED), made):
+    for finding in self_check(Release(root, _UNCHECKED), [] if starter else made):
         report(finding)
     (root / "releases" / f"{_UNCHECKED}.json").replace(root / "releases" / f"{release_id}.json")
     return release_id

@@ -57,7 +57,8 @@ def _upstream_frames(rna: Messenger, edit: Edit, mutant: str) -> Iterator[Mechan
         detail = f"New ATG in a {_strength(mutant, at)} Kozak context; its frame {_frame(mutant, at, cds_start)}"
         yield Mechanism("upstream_start_gained", detail)
     for at in touched_old[len(touched_new) :]:
-        detail = f"Loses an ATG in a {_strength(rna.bases, at)} Kozak context, whose frame {_frame(rna.bases, at, rna.cds_start)}"
+        frame = _frame(rna.bases, at, rna.cds_start)
+        detail = f"Loses an ATG in a {_strength(rna.bases, at)} Kozak context, whose frame {frame}"
         yield Mechanism("upstream_start_lost", detail)
     reported = set()
     for at in (at for at in old if at + 3 <= edit.low):

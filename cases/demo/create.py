@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.db import transaction
 from isal import igzip
 
-from analysis import runs
+from analysis import jobs
 from analysis.home import home
 from analysis.reference.release import Release
 from analysis.variants.genome import Assembly
@@ -28,7 +28,7 @@ def create_demo_cases(starter: Release, say: Callable[[str], None]) -> None:
         draft = _draft(story, starter, seed)
         with transaction.atomic():
             run = actions.add_run(actions.save_case(draft, owner=None), release_id=starter.id)
-        runs.execute(run.id)
+        jobs.execute(run.kind, run.id)
     done.touch()
 
 

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from django import template
 
+from analysis.variants.measures import Measure
+
 register = template.Library()
 
 _CONSEQUENCES = {
@@ -12,7 +14,7 @@ _CONSEQUENCES = {
     "3_prime_UTR_variant": "3′ UTR",
     "coding_sequence_variant": "Coding, effect not determined",
     "non_coding_transcript_exon_variant": "Non-coding RNA",
-    "regulatory_region_variant": "Enhancer",
+    "regulatory_region_variant": "Regulatory element",
     "upstream_gene_variant": "Upstream",
     "downstream_gene_variant": "Downstream",
     "inframe_insertion": "In-frame insertion",
@@ -33,6 +35,7 @@ _MATCHES = {
     "distant": "Distantly related",
     "unexplained": "Unexplained",
 }
+_SPECIES = {"human": "human disease", "mouse": "mouse model", "fish": "zebrafish model", "ppi": "interaction network"}
 _SHOWN_BASES = 8
 
 
@@ -44,6 +47,32 @@ def consequence(term: str) -> str:
 @register.filter
 def mode(code: str) -> str:
     return _MODES[code]
+
+
+@register.filter
+def pattern(name: str) -> str:
+    code, _, genotype = name.partition("_")
+    return ", ".join(filter(None, [_MODES[code], genotype]))
+
+
+@register.filter
+def species(name: str) -> str:
+    return _SPECIES[name]
+
+
+@register.filter
+def predictor(name: str) -> str:
+    return Measure[name.upper()].label.removesuffix(" (inverted)")
+
+
+@register.filter
+def mechanism(kinds: str) -> str:
+    return "; ".join(dict.fromkeys(kinds.split(","))).replace("_", " ").capitalize()
+
+
+@register.filter
+def entry(mapping: dict[str, Any], key: str) -> Any:
+    return mapping.get(key, "")
 
 
 @register.filter

@@ -12,6 +12,7 @@ from analysis.errors import InputError
 from analysis.inputs.family import Sex, Status
 from analysis.inputs.ped import parse_ped
 from analysis.inputs.phenopacket import parse_phenopacket
+from analysis.inputs.settings import Settings
 from analysis.inputs.text import read_text
 from analysis.installed import installed_release
 from analysis.phenotype.ontology import canonical_id
@@ -22,6 +23,7 @@ from cases.access import get_case, get_own_case, user_of
 from cases.draft import Draft
 from cases.forms import read_draft, validate
 from cases.models import Case
+from cases.settings_form import CHOICES, values_of
 
 # For each thing that can happen to the form: where its errors show, and which sections are drawn again.
 _UPDATES = {
@@ -29,12 +31,21 @@ _UPDATES = {
     "vcf": ("genome", ["genome", "family"]),
     "proband": ("family", ["family"]),
     "ped": ("family", ["family"]),
+    "preset": ("settings", ["settings"]),
+    "saved": ("settings", ["settings"]),
     "packet": ("packet", ["packet", "name", "terms", "genome", "family"]),
 }
 
 
 def _context(draft: Draft, case: Case | None) -> dict[str, Any]:
-    return {"draft": draft, "case": case, "sexes": list(Sex), "statuses": list(Status), "assemblies": list(Assembly)}
+    return {
+        "draft": draft,
+        "case": case,
+        "sexes": list(Sex),
+        "statuses": list(Status),
+        "assemblies": list(Assembly),
+        "choices": CHOICES,
+    }
 
 
 def edit(request: HttpRequest, case_id: UUID | None = None) -> HttpResponse:
@@ -43,7 +54,7 @@ def edit(request: HttpRequest, case_id: UUID | None = None) -> HttpResponse:
         return render(request, "cases/form.html", _context(Draft.of(case) if case else Draft(), case))
     ontology = installed_release().ontology
     draft = read_draft(request.POST, user_of(request), case, ontology)
-    if not validate(draft, ontology):
+    if not validate(draft, installed_release()):
         return render(request, "cases/form.html", _context(draft, case))
     with transaction.atomic():
         case = actions.save_case(draft, owner=user_of(request), case=case)
@@ -77,6 +88,12 @@ def _apply(event: str, draft: Draft, request: HttpRequest) -> None:
         draft.upload = upload
     elif event == "ped" and file:
         draft.use_pedigree(parse_ped(read_text(file, "PED file")))
+    elif event == "preset":
+        draft.settings = values_of(
+            Settings().changed({name: draft.settings[name] for name in ("preset", "genes", "intervals")})
+        )
+    elif event == "saved" and file:
+        draft.use_settings_file(read_text(file, "settings file"))
     elif event == "packet" and file:
         draft.use_phenopacket(
             ontology, parse_phenopacket(read_text(file, "Phenopacket"), Path(), Path(file.name or "").stem)

@@ -1,4 +1,5 @@
 import math
+from io import BytesIO
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis import runs
+from analysis import jobs
+from analysis.inputs.settings import Settings
 from analysis.models import Run
 from analysis.pipeline import Stage
 from analysis.results.files import RESULT, SUFFIXES
@@ -64,7 +66,7 @@ def progress(request: HttpRequest, case_id: UUID) -> HttpResponse:
 def cancel(request: HttpRequest, case_id: UUID) -> HttpResponse:
     case = get_own_case(request, case_id)
     if case.run:
-        runs.cancel(case.run)
+        jobs.cancel(case.run)
     return redirect(case)
 
 
@@ -95,6 +97,9 @@ def chart(request: HttpRequest, case_id: UUID, run_id: UUID) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, case_id: UUID, run_id: UUID, suffix: str) -> FileResponse:
     run = _finished_run(request, case_id, run_id)
+    if suffix == "settings.toml":
+        saved = Settings().changed(run.inputs["settings"]).to_toml()
+        return FileResponse(BytesIO(saved.encode()), as_attachment=True, filename="genomiser-settings.toml")
     if suffix not in SUFFIXES:
         raise Http404
     marks = "".join(f"-{mark}" for mark in ("simulated", "preliminary") if run.summary[mark])

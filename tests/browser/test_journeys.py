@@ -44,7 +44,7 @@ def test_from_sign_in_to_export(page, tmp_path):
 
     first = page.locator("#gene-1")
     expect(first).to_contain_text("FGFR2")
-    first.locator("summary").click()
+    first.locator("summary").first.click()
     expect(first.get_by_role("row", name="Broad hallux Exact")).to_be_visible()
     expect(page.locator("#chart .point").first).to_be_visible()
     expect(page.locator(".funnel")).to_contain_text("80,001")
@@ -100,3 +100,23 @@ def test_the_pfeiffer_exome(page, data):
     analyse(page)
     expect(page.locator("#gene-1 .symbol")).to_have_text("FGFR2")
     expect(page.locator("#gene-1")).to_contain_text("of 4 features")
+
+
+def test_settings_apply_and_can_be_saved_for_another_case(page, tmp_path):
+    new_case(page, "Panel")
+    page.get_by_label("VCF file").set_input_files(write_vcf(tmp_path / "a.vcf", [FGFR2_MISSENSE, "13 20763600 AC A"]))
+    page.get_by_label("Preset").select_option("exome")
+    expect(page.get_by_label("Highest frequency (%)")).to_have_value("0.1")
+    page.get_by_label("Gene panel").fill("GJB2, NOSUCHGENE")
+    analyse(page)
+    expect(page.locator("#settings-section")).to_contain_text("HGNC doesn't know")
+    page.get_by_label("Gene panel").fill("GJB2")
+    analyse(page)
+    expect(page.locator(".gene .symbol")).to_have_text(["GJB2"])
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save as a file").click()
+    page.get_by_role("link", name="Cases").click()
+    new_case(page, "Another")
+    page.get_by_label("Import saved settings").set_input_files(download.value.path())
+    expect(page.get_by_label("Gene panel")).to_have_value("GJB2")
+    expect(page.get_by_label("Preset")).to_have_value("exome")

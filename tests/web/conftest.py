@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from analysis import runs
+from analysis import jobs
 from cases.models import Case
 from tests.making import FGFR2_MISSENSE, PFEIFFER, vcf_text
 
@@ -32,5 +32,5 @@ def queued(owner):
 
 @pytest.fixture
 def finished(queued):
-    runs.execute(queued.run_id)
+    jobs.execute("run", queued.run_id)
     return Case.objects.get()

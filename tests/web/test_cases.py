@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
-from analysis import runs
+from analysis import jobs
 from analysis.models import Run
 from cases.demo.create import create_demo_cases
 from cases.models import Case, Upload
@@ -87,13 +87,13 @@ def test_a_form_with_a_mistake_keeps_what_was_typed(owner):
 
 def test_a_fault_deep_in_the_file_fails_the_run_and_the_case_can_be_mended(owner, queued):
     queued.vcf.path.write_text(vcf_text([FGFR2_MISSENSE, "10 123256300 A G 0/x"]))
-    runs.execute(queued.run_id)
+    jobs.execute("run", queued.run_id)
     page = owner.get(queued.get_absolute_url()).text
     assert "Line 29" in page and "Broad thumb" in page
     assert "HP:0011304" in owner.get(reverse("case-edit", args=[queued.id])).text
     upload_id, _ = upload(owner, vcf_text([FGFR2_MISSENSE]))
     owner.post(reverse("case-edit", args=[queued.id]), {"name": queued.name, "upload": upload_id})
-    runs.execute(Case.objects.get().run_id)
+    jobs.execute("run", Case.objects.get().run_id)
     assert Case.objects.get().run.state == Run.State.FINISHED
 
 
@@ -165,7 +165,7 @@ def test_a_users_text_stays_text(owner):
     upload_id, answer = upload(owner, vcf_text([f"{FGFR2_MISSENSE} FILTER={hostile}"], samples=[hostile]), name=hostile)
     owner.post(reverse("case-new"), {"name": hostile, "notes": hostile, "upload": upload_id})
     case = Case.objects.get()
-    runs.execute(case.run_id)
+    jobs.execute("run", case.run_id)
     paths = [
         "/",
         case.get_absolute_url(),
