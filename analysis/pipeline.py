@@ -27,6 +27,13 @@ from analysis.variants.genome import CONTIG_NAMES
 from analysis.variants.preview import preview
 from analysis.variants.scan import Scan, scan
 
+# Everyone carries a few pathogenic alleles that have nothing to do with their symptoms, so the gate's are no alarm.
+_LOST_PATHOGENIC = [
+    ([Fate.LOW_QUALITY, Fate.DROPPED_TYPE], Level.WARNING, "The quality limit or the dropped types"),
+    ([Fate.INHERITANCE], Level.INFO, "The inheritance filter, which assumes full penetrance,"),
+    ([Fate.PHENOTYPE_GATE], Level.INFO, "The lowest phenotype score, which can be set to 0,"),
+]
+
 
 class Stage(StrEnum):
     SCAN = "Reading the VCF"
@@ -96,11 +103,9 @@ def _about_settings(request: Request, settings: Settings, known_pathogenic: Arra
         yield Notice(Level.WARNING, text)
     if changed := ", ".join(name.replace("_", " ") for name in settings.differences()):
         yield Notice(Level.INFO, f"Settings that differ from the {settings.preset} preset: {changed}.")
-    if count := int((known_pathogenic & np.isin(fate, [Fate.LOW_QUALITY, Fate.DROPPED_TYPE])).sum()):
-        text = (
-            f"The quality limit or the dropped types removed {counted(count, 'variant')} that ClinVar calls pathogenic."
-        )
-        yield Notice(Level.WARNING, text)
+    for fates, level, cause in _LOST_PATHOGENIC:
+        if count := int((known_pathogenic & np.isin(fate, fates)).sum()):
+            yield Notice(level, f"{cause} removed {counted(count, 'variant')} that ClinVar calls pathogenic.")
 
 
 def _refuse_if_nothing_to_rank(scanned: Scan, proband: str) -> None:

@@ -8,6 +8,7 @@ DATA is the folder of public test data. Each function returns a table with a row
 import gzip
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -118,10 +119,10 @@ def against_csq(data: Path, reference: AssemblyData, scratch: Path) -> pd.DataFr
     fasta, gff, sites, called = (scratch / name for name in ("chr20.fa", "genes.gff3", "genome.vcf", "csq.vcf"))
     fasta.write_bytes(gzip.decompress((data / "genome/GRCh37.chr20.fa.gz").read_bytes()).replace(b">chr", b">"))
     write_gff(reference, gff)
-    read = {"sep": "\t", "comment": "#", "header": None, "dtype": {1: int}}
+    read: dict[str, Any] = {"sep": "\t", "comment": "#", "header": None, "dtype": {1: int}}
     sample = pd.read_csv(data / "samples/corpas_genome_chr20.GRCh37.vcf.gz", usecols=[1, 3, 4], **read).set_axis(
         SITE, axis=1
-    )  # type: ignore[call-overload]
+    )
     _, normalised = _annotated(sample.assign(alt=sample.alt.str.split(",")).explode("alt"), reference, sites)
     _annotated(normalised, reference, sites)
     sites.write_text(
@@ -132,7 +133,7 @@ def against_csq(data: Path, reference: AssemblyData, scratch: Path) -> pd.DataFr
     pysam.bcftools.csq(
         "--local-csq", "-f", str(fasta), "-g", str(gff), "-o", str(called), str(sites), catch_stdout=False
     )
-    table = pd.read_csv(called, usecols=[1, 3, 4, 7], **read).set_axis([*SITE, "csq"], axis=1)  # type: ignore[call-overload]
+    table = pd.read_csv(called, usecols=[1, 3, 4, 7], **read).set_axis([*SITE, "csq"], axis=1)
     table = table.assign(csq=table.csq.str.removeprefix("BCSQ=").str.split(",")).explode("csq")
     table = table[table.csq.str.contains("|g", regex=False)]
     fields = table.csq.str.split("|")

@@ -40,7 +40,7 @@ def write_frequencies(path: Path, rng: np.random.Generator) -> None:
     fields = {"AC": "A", "AN": "1", "AF": "A", "nhomalt": "A", "AF_popmax": "A"}
     header = "".join(f'##INFO=<ID={name},Number={n},Type=Float,Description="">\n' for name, n in fields.items())
     step = int(LENGTH[: X + 1].sum() // ADDED_ROWS)
-    with pysam.BGZFile(str(path), "wb1", None) as out:
+    with pysam.BGZFile(str(path), "wb1", None) as out:  # type: ignore[arg-type]
         out.write(f"##fileformat=VCFv4.2\n{header}#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n".encode())
         for code in range(1, X + 1):
             starts = np.arange(1, LENGTH[code] - step, step)
@@ -62,7 +62,7 @@ def write_frequencies(path: Path, rng: np.random.Generator) -> None:
 
 
 def write_remm(path: Path, rng: np.random.Generator) -> None:
-    with pysam.BGZFile(str(path), "wb1", None) as out:
+    with pysam.BGZFile(str(path), "wb1", None) as out:  # type: ignore[arg-type]
         for first in range(1, LENGTH[1] + 1, ROWS_AT_ONCE):
             pos = np.arange(first, min(first + ROWS_AT_ONCE, LENGTH[1] + 1))
             for text in text_rows(pos, b"1\t", b"\t0.", rng.integers(48, 58, (len(pos), 3), np.uint8), b"\n"):

@@ -128,6 +128,15 @@ class Draft:
         if packet.vcf and not self.upload:
             self.remark("packet", f"Now choose its VCF, {packet.vcf.name}, below.")
 
+    def forget_proband(self, previous: str) -> None:
+        """A sample that was chosen by mistake must not stay affected, or its genotypes would rule variants out."""
+        for row, person in enumerate(self.people):
+            if person.id == previous != self.proband and person.status == Status.AFFECTED:
+                self.people[row] = replace(person, status=Status.UNKNOWN)
+                self.remark(
+                    "family", f"{previous} is no longer the proband, so their status was reset. Set it if known."
+                )
+
     def fit_to_samples(self) -> None:
         """Give each sample a row, drop rows that say nothing, and make sure that the proband is a sample."""
         samples, known = self.samples, {person.id for person in self.people}

@@ -166,7 +166,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         download(Path(folder))
         for kind, assembly, files in sources(Path(folder)):
-            values = {"kind": kind, "name": "fantom5" * (kind == "regulatory"), "assembly": assembly} | dict(
+            values = {"kind": kind, "name": "starter", "assembly": assembly} | dict(
                 zip(("version", "origin", "licence"), SOURCES[kind], strict=True)
             )
             manifest += "\n[[source]]\n" + "".join(f'{key} = "{value}"\n' for key, value in values.items() if value)

@@ -124,6 +124,7 @@ def test_local_files_are_added_without_losing_what_is_installed(mirror, tmp_path
         [sys.executable, MANAGE, "reference", "add", tmp_path / "more.toml"], check=True, capture_output=True
     )
     assert "gnomad" in installed() and live().on(Assembly.GRCH37).scores.remm
+    assert [entry.name for entry in choose(live(), Assembly.GRCH37, update=True)] == ["clinvar"]
 
 
 def test_too_little_disk_is_found_before_anything_is_fetched(mirror, tmp_path):

@@ -20,6 +20,7 @@ def test_the_phenotype_decides_between_equally_damaging_variants(rank):
     assert outcome.genes[0]["gene_symbol"] == "FGFR2"
     assert outcome.genes[0]["disease_id"] == "OMIM:101600"
     assert outcome.steps["phenotype_gate"] >= 1
+    assert "that ClinVar calls pathogenic" in outcome.notices
 
 
 @pytest.mark.parametrize(("terms", "notice"), [((), "No HPO terms"), (("HP:0001626",), "too general")])

@@ -110,6 +110,7 @@ def test_block_size_does_not_change_the_result(rank, tmp_path, monkeypatch, comp
         (vcf_text(RECORDS, assembly=None), "doesn't say which assembly"),
         (vcf_text(["1 100 A G"], samples=["a", "a"]), "more than one sample named a"),
         (vcf_text(["1 100 A G"], samples=["a", "b"]), "proband must be named"),
+        (CLEAN.replace("\n", "\r"), "carriage returns"),
         ("PK\x03\x04", "zip archive"),
     ],
     ids=lambda value: value[:30],

@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
             _report(result, arguments.out / name, brief=len(inputs) > 1)
         except InputError as error:
             failures += 1
-            say(f"Error: {path}: {error}")
+            say(f"Error: {path}: {error}" if arguments.packets else f"Error: {error}")
     if failures and len(inputs) > 1:
         say(f"{failures} of {len(inputs)} cases failed.")
     return int(failures > 0)

@@ -74,7 +74,7 @@ def read_analysis(document: dict[str, Any], folder: Path | None) -> Analysis:
         if body.get("steps"):
             analysis.settings |= {"min_phenotype_score": 0, "max_frequency_percent": 100}
         for step in body.get("steps") or []:
-            for name, options in step.items() if isinstance(step, dict) else [(step, {})]:
+            for name, options in (step if isinstance(step, dict) else {step: None}).items():
                 _read_step(name, options or {}, analysis, folder)
         _read_modes(body.get("inheritanceModes") or {}, analysis)
         _read_scores(body.get("pathogenicitySources") or [], analysis)

@@ -89,11 +89,10 @@ def choose_proband(people: Sequence[Person], samples: Sequence[str]) -> str:
     if len({person.family for person in affected}) == 1:
         # Every affected member has to fit, so the choice matters little; one with parents shows the most.
         return max(affected, key=lambda person: (person.father in samples) + (person.mother in samples)).id
-    problem = "The VCF has several samples"
-    if people:
-        problem = (
-            "The pedigree has several families" if affected else "No sample of the VCF is affected in the pedigree"
-        )
+    problem = "The pedigree has several families" if affected else "The VCF has several samples"
+    if people and not affected:
+        others = listed([person.id for person in people if person.status == Status.AFFECTED]) or "nobody"
+        problem = f"No sample of the VCF is affected in the pedigree, which marks {others}"
     raise InputError(f"{problem}, so the proband must be named (--proband). The samples are {listed(list(samples))}.")
 
 

@@ -37,10 +37,10 @@ class Entry:
         return bool(self.files) and not self.optional and not self.non_commercial
 
     def installed_in(self, release: Release) -> Part | None:
-        """Its last part, if all are there. An entry with no address is recognised by its kind."""
-        parts = release.parts_for(self.assembly)
-        own = {part.kind: part for part in parts if (part.name if self.files else part.kind) == self.name}
-        return list(own.values())[-1] if own and own.keys() >= self.files.keys() else None
+        """Its main part. A manifest's unnamed source stands for the entry that is named after its kind."""
+        return next(
+            (part for part in release.parts_for(self.assembly)[::-1] if (part.name or part.kind) == self.name), None
+        )
 
 
 def read_catalogue(assembly: Assembly) -> list[Entry]:

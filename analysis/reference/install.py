@@ -32,7 +32,7 @@ def choose(
         if only:
             return entry.name in {*only, *also}
         if part := entry.installed_in(release):
-            return update and (not entry.version or entry.version != part.version)
+            return update and bool(part.name) and (not entry.version or entry.version != part.version)
         return entry.by_default or entry.name in also
 
     return [entry for entry in catalogue.values() if wanted(entry)]

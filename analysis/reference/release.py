@@ -36,7 +36,7 @@ LIVE = "release.json"
 class Part:
     kind: str
     name: str
-    """Its entry in the catalogue, if it came from there."""
+    """Its entry in the catalogue, "starter", or whatever its manifest called it."""
     assembly: str | None
     version: str
     origin: str

@@ -65,6 +65,8 @@ def _why_no_header(table: Table) -> str:
     first = table.first_line()
     if not table.header and not first:
         return "The file is empty."
+    if any("\r#" in line for line in table.header):
+        return "The file's lines end in carriage returns alone. Save it with Unix or Windows line ends."
     if not first:
         return "The file ends inside its header, before the #CHROM line. It may be truncated."
     if "\0" in first:

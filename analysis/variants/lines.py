@@ -129,5 +129,5 @@ def open_table(path: Path) -> Iterator[Table]:
             if found.end() < len(block.text) - len(PAD):
                 blocks = chain([replace(block, text=PAD + block.text[found.end() :])], blocks)
                 break
-        lines = [line.rstrip() for line in header.decode(errors="replace").split("\n")]
+        lines = [line.rstrip() for line in header.decode(errors="replace").replace("\xa0", " ").split("\n")]
         yield Table([line for line in lines if line], pool, blocks, header.count(b"\n"))

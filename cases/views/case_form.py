@@ -28,7 +28,7 @@ from cases.settings_form import CHOICES, values_of
 # For each thing that can happen to the form: where its errors show, and which sections are drawn again.
 _UPDATES = {
     "terms": ("terms", ["terms"]),
-    "vcf": ("genome", ["genome", "family"]),
+    "vcf": ("genome", ["packet", "genome", "family"]),
     "proband": ("family", ["family"]),
     "ped": ("family", ["family"]),
     "preset": ("settings", ["settings"]),
@@ -86,6 +86,8 @@ def _apply(event: str, draft: Draft, request: HttpRequest) -> None:
         upload, draft.upload = draft.upload, None
         uploads.finish(upload)
         draft.upload = upload
+    elif event == "proband":
+        draft.forget_proband(request.POST.get("previous_proband", ""))
     elif event == "ped" and file:
         draft.use_pedigree(parse_ped(read_text(file, "PED file")))
     elif event == "preset":

@@ -123,6 +123,13 @@ def test_a_ped_file_fills_in_the_family(owner):
     ]
 
 
+def test_a_proband_chosen_by_mistake_does_not_stay_affected(owner):
+    upload_id, _ = upload(owner, vcf_text([FGFR2_MISSENSE], samples=["a", "b"]))
+    row = {"person": "a", "father": "", "mother": "", "sex": "male", "status": "affected"}
+    draft = imported(owner, "proband", "", upload=upload_id, proband="b", previous_proband="a", **row)
+    assert {person.id: person.status for person in draft.people} == {"a": "unknown", "b": "affected"}
+
+
 def test_a_phenopacket_fills_in_the_case(owner):
     upload_id, _ = upload(owner, vcf_text([FGFR2_MISSENSE], samples=["S1"]))
     features = [

@@ -1,6 +1,7 @@
 """REVEL's comma-separated table, in the zip that it is published in or unpacked."""
 
 from collections.abc import Iterator
+from typing import Literal
 from zipfile import is_zipfile
 
 import numpy as np
@@ -20,7 +21,7 @@ def build(job: Job) -> int:
     columns = {"chr": str, position: float, "ref": str, "alt": str, "REVEL": float}
 
     def batches() -> Iterator[tuple[Array, Array]]:
-        compression = "zip" if is_zipfile(path) else "infer"
+        compression: Literal["zip", "infer"] = "zip" if is_zipfile(path) else "infer"
         for chunk in pd.read_csv(
             path, usecols=list(columns), dtype=columns, na_values=".", compression=compression, chunksize=500_000
         ):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import reduce
 
 import pandas as pd
 
@@ -25,12 +26,10 @@ def build(job: Job) -> int:
     with naming(path):
         table = read_frame(path, skip=(b"Date", b"ID\t"))
         table = table[table[_TAG] == "abnormal"]
-        first, *rest = (table[column].replace("", "0") for column in _PHENOTYPE)
+        key = reduce(lambda a, b: a + "-" + b, (table[column].replace("", "0") for column in _PHENOTYPE))
         model = table[_FISH_NAME].str.replace("<sup>", "<").str.replace("</sup>", ">")
-        rows = pd.DataFrame(
-            {"zfin": table[_GENE], "model": model, "term": first.str.cat(rest, "-").map(term_of)}
-        ).dropna()
-    labels = {}
+        rows = pd.DataFrame({"zfin": table[_GENE], "model": model, "term": key.map(term_of)}).dropna()
+    labels: dict[str, str] = {}
     for path in job.source.files.get("labels", []):
         named = read_frame(path, sep=",", quoting=csv.QUOTE_MINIMAL)
         labels |= {re.sub(r".*/ZP_", "ZP:", iri): label for iri, label in zip(named[0], named[1], strict=True)}
