@@ -60,7 +60,8 @@ def test_a_non_commercial_source_must_be_asked_for(mirror):
 
 
 @pytest.mark.parametrize(
-    ("name", "path", "cause"), [("remm", "/remm.tsv.gz", "arrived corrupt"), ("gnomad", "/gnomad.vcf.gz", "damaged")]
+    ("name", "path", "cause"),
+    [("remm", "/remm.tsv.gz", "arrived corrupt"), ("gnomad", "/gnomad.vcf.gz", "compressed data")],
 )
 def test_a_corrupt_file_is_refused_with_or_without_a_checksum_and_fetched_anew(mirror, name, path, cause):
     mirror.damage_next.add(path)

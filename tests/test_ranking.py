@@ -23,11 +23,18 @@ def test_the_phenotype_decides_between_equally_damaging_variants(rank):
     assert "that ClinVar calls pathogenic" in outcome.notices
 
 
-@pytest.mark.parametrize(("terms", "notice"), [((), "No HPO terms"), (("HP:0001626",), "too general")])
+@pytest.mark.parametrize(("terms", "notice"), [((), "No HPO terms"), (("HP:0000118",), "too general")])
 def test_without_useful_terms_variants_alone_decide(rank, terms, notice):
     outcome = rank([GJB2_C, FGFR2_MISSENSE], present=terms)
     assert outcome.symbols == ["FGFR2", "GJB2"]
     assert notice in outcome.notices
+
+
+def test_common_terms_count_when_there_are_no_others_and_are_named_when_they_do_not(rank):
+    records = ["2 166848500 AC A", "1 69500 AC A", GJB2_B]
+    alone = rank(records, present=("HP:0001250",))
+    assert alone.symbols[0] == "SCN1A" and "OR4F5" in alone.symbols
+    assert "in this method: Seizure." in rank(records, present=("HP:0001250", "HP:0002373")).notices
 
 
 def test_term_by_term_evidence(rank):
@@ -102,7 +109,7 @@ def test_a_de_novo_allele_pairs_with_an_inherited_one(rank):
     assert pair_of(gene) == [117199600, 117199660]
 
 
-@pytest.mark.parametrize(("second", "is_pair"), [("0|1:7", False), ("1|0:7", True), ("0|1:8", True), ("0/1:.", True)])
+@pytest.mark.parametrize(("second", "is_pair"), [("0|1:7", False), ("1|0:7", True), ("0|1:é", True), ("0/1:.", True)])
 def test_read_phase_rules_out_a_pair_only_within_one_phase_set(rank, second, is_pair):
     outcome = rank([f"{CFTR_A} 0|1:7", f"{CFTR_B} {second}"], vcf={"layout": "GT:PS"})
     assert (len(pair_of(outcome.gene("CFTR"))) == 2) == is_pair

@@ -9,7 +9,7 @@ MIN_INFORMATION = 2.5
 """Two terms match only if they share an ancestor at least this informative."""
 
 
-def term_similarity(ontology: Ontology, query: list[int]) -> Array:
+def term_similarity(ontology: Ontology, query: list[int], min_information: float = MIN_INFORMATION) -> Array:
     """A row for each query term and a column for every term: sqrt(Jaccard index of ancestors * shared information)."""
     similarity = np.zeros((len(query), len(ontology)), np.float32)
     ancestor_count = np.diff(ontology.first_ancestor)
@@ -21,7 +21,7 @@ def term_similarity(ontology: Ontology, query: list[int]) -> Array:
             shared[below] += 1
             information[below] = ontology.information[ancestor]
         jaccard = shared / (len(ancestors) + ancestor_count - shared)
-        similarity[row] = np.sqrt(jaccard * information) * (information >= MIN_INFORMATION)
+        similarity[row] = np.sqrt(jaccard * information) * (information >= min_information)
     return similarity
 
 

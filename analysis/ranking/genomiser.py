@@ -70,6 +70,10 @@ def rank(
     hits, through_tad = hits[kept[matching]], through_tad[kept[matching]]
     remove_all_but(hits.variant, Fate.PHENOTYPE_GATE)
 
+    if phenotype.too_common and phenotype.too_common != phenotype.query:
+        names = "; ".join(reference.release.ontology.name[phenotype.too_common])
+        notices.append(Notice(Level.INFO, f"Too common among diseases to favour any gene in this method: {names}."))
+
     variant, calls = hits.variant, annotated.variants.calls
     candidates = Candidates(
         gene=hits.gene,
@@ -98,8 +102,8 @@ def _phenotype_gate(phenotype: PhenotypeScores, hits: Hits, threshold: float) ->
         return everything, [
             Notice(Level.WARNING, "No HPO terms were used, so genes are ranked by their variants alone.")
         ]
-    if not phenotype.similarity.any():
-        text = "The HPO terms are too general to tell diseases apart, so genes are ranked by their variants alone."
+    if phenotype.too_common == phenotype.query:
+        text = "The HPO terms are too general to tell diseases apart well, so no gene was dropped for a poor match."
         return everything, [Notice(Level.WARNING, f"{text} Add more specific terms.")]
     matching = phenotype.of_gene[hits.gene] >= threshold
     if len(hits) and not matching.any():

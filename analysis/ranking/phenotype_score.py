@@ -8,7 +8,7 @@ from analysis.columns import Array, best_of_groups
 from analysis.phenotype.diseases import Inheritance
 from analysis.phenotype.network import score_neighbours
 from analysis.phenotype.organisms import OrganismScores, score_organism
-from analysis.phenotype.phenodigm import phenodigm, term_similarity
+from analysis.phenotype.phenodigm import MIN_INFORMATION, phenodigm, term_similarity
 from analysis.ranking.inheritance import MODES
 from analysis.reference.release import Release
 
@@ -20,6 +20,7 @@ MODE_MISMATCH = 0.5
 @dataclass(frozen=True)
 class PhenotypeScores:
     query: list[int]
+    too_common: list[int]
     similarity: Array
     organisms: dict[str, OrganismScores]
     network: Array
@@ -34,7 +35,9 @@ class PhenotypeScores:
 
 def score_genes(release: Release, query: list[int], species: tuple[str, ...]) -> PhenotypeScores:
     diseases, genes = release.diseases, len(release.genes)
-    similarity = term_similarity(release.ontology, query)
+    # The method ignores very common terms. If there are no others, they are better than nothing.
+    too_common = [term for term in query if release.ontology.information[term] < MIN_INFORMATION]
+    similarity = term_similarity(release.ontology, query, 0 if too_common == query else MIN_INFORMATION)
     of_disease = phenodigm(similarity, similarity.max(axis=1), diseases.first_term, diseases.terms) * (
         "human" in species
     )
@@ -70,6 +73,7 @@ def score_genes(release: Release, query: list[int], species: tuple[str, ...]) ->
         by_mode[row] = np.maximum(human[row], other * factor)
     return PhenotypeScores(
         query,
+        too_common,
         similarity,
         organisms,
         network,

@@ -78,7 +78,7 @@ def variant_table(hit: Array, annotated: Annotated, ranking: Ranking, reference:
         "mane": MANE_LABELS[reference.transcripts.mane[hits.transcript]].tolist(),
         "main_transcript_hgvs": _on_main_transcript(hits, change, reference),
         "nmd": hits.nmd.tolist(),
-        "mechanism": [",".join(each.kind for each in found) for found in mechanisms(hits, change, reference)],
+        "mechanism": [",".join(sorted({each.kind for each in found})) for found in mechanisms(hits, change, reference)],
         "frequency_source": source.tolist(),
         "clinvar": clinvar.LABELS[in_clinvar["significance"]].tolist(),
         "caller_filter": variants.caller_filter[variant].tolist(),

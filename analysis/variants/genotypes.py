@@ -27,6 +27,7 @@ _HEADER = b"##fileformat=VCFv4.2\n##contig=<ID=1>\n" + b"".join(
     b'##FORMAT=<ID=%s,Number=.,Type=%s,Description="">\n' % field
     for field in [(b"GT", b"String"), (b"PS", b"String"), (b"AD", b"Float"), (b"DP", b"Float"), (b"GQ", b"Float")]
 )
+_TO_ASCII = bytes(range(128)).ljust(256, b"?")
 _NO_CALL, _NO_SLOT = -1, -2
 
 
@@ -86,7 +87,7 @@ def _through_htslib(layout: str, fields: Spans, line_number: Array) -> Iterator[
     names = "\t".join(map(str, range(len(fields)))).encode()
     with tempfile.TemporaryFile() as file:
         file.write(_HEADER + b"#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t%s\n" % names)
-        file.write(b"1\t1\t.\tA\tC\t.\t.\t.\t%s\t%s\n" % (layout.encode(), fields.joined()[:-1]))
+        file.write(b"1\t1\t.\tA\tC\t.\t.\t.\t%s\t%s\n" % (layout.encode(), fields.joined()[:-1].translate(_TO_ASCII)))
         file.seek(0)
         reader = cyvcf2.VCF(os.dup(file.fileno()))
         try:

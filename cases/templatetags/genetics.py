@@ -67,7 +67,7 @@ def predictor(name: str) -> str:
 
 @register.filter
 def mechanism(kinds: str) -> str:
-    return "; ".join(dict.fromkeys(kinds.split(","))).replace("_", " ").capitalize()
+    return kinds.replace(",", "; ").replace("_", " ").capitalize()
 
 
 @register.filter

@@ -25,7 +25,7 @@ def _mgi(path: Path) -> pd.DataFrame:
     """MGI_GenePheno.rpt, or MGI_PhenoGenoMP.rpt, which lacks its third column."""
     table = read_frame(path, skip=(b"#",))
     with naming(path):
-        at = 4 if table[4].str.startswith("MP:").all() else 3
+        at = 4 if table[4].str.startswith("MP:").any() else 3
         return pd.DataFrame({"marker": table[at + 2], "model": table[0] + " on " + table[at - 1], "term": table[at]})
 
 

@@ -26,7 +26,9 @@ def write_organism(job: Job, prefix: str, annotations: pd.DataFrame, labels: dic
     terms = [term for term in read_obo(job.source.file("ontology"), prefix) if not term.obsolete]
     labels = {term.id: term.name for term in terms if term.name} | labels
     current = {old: term.id for term in terms for old in term.alternate_ids}
-    annotations = annotations[annotations.gene > 0].assign(term=lambda rows: rows.term.map(current).fillna(rows.term))
+    annotations = annotations[annotations.gene > 0].assign(
+        term=lambda rows: rows.term.map(lambda term: current.get(term, term))
+    )
     if annotations.empty:
         return 0
     known = [term.id for term in terms]
