@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+WSGI_APPLICATION = "genomiser_site.wsgi.application"
 ROOT_URLCONF = "genomiser_site.urls"
 TEMPLATES = [
     {

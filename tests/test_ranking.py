@@ -3,7 +3,7 @@ import pytest
 
 from analysis.inputs.family import Person, Sex, Status
 from analysis.ranking.genomiser import combined_score
-from tests.making import FGFR2_MISSENSE, PFEIFFER, TRIO, TRIO_VCF, info_lines, remm_source
+from tests.making import FGFR2_MISSENSE, PFEIFFER, TRIO, TRIO_VCF, info_lines, remm_source, source, write_vcf
 
 HOLT_ORAM = ("HP:0001684", "HP:0001199", "HP:0002984", "HP:0011705")
 GJB2_A, GJB2_B, GJB2_C = "13 20763685 AC A", "13 20763600 AC A", "13 20763500 ACTT A"
@@ -76,6 +76,13 @@ def test_an_enhancer_variant_goes_to_the_best_gene_of_its_tad(rank):
     (variant,) = outcome.gene("TBX5")["variants"]
     assert (variant["pos"], variant["consequence"], variant["link"]) == (114276150, "regulatory_region_variant", "tad")
     assert outcome.steps == {"far_from_genes": 1, "ranked": 1}
+
+
+def test_a_known_pathogenic_variant_outside_every_element_still_reaches_its_gene(rank, release_with, tmp_path):
+    record = "12 114270000 G T INFO=CLNSIG=Pathogenic;CLNREVSTAT=criteria_provided,_single_submitter"
+    write_vcf(tmp_path / "clinvar.vcf", [record], samples=(), assembly="GRCh38")
+    release = release_with(source("clinvar", "GRCh38", vcf="clinvar.vcf"))
+    assert rank([record], vcf=WITH_REMM, release=release, present=HOLT_ORAM).symbols == ["TBX5"]
 
 
 def test_with_no_phenotype_an_enhancer_variant_is_still_ranked(rank):

@@ -21,7 +21,10 @@ def with_enhancer_targets(annotated: Annotated, reference: AssemblyData, gene_sc
     As published, this applies between genes only: a variant in an exon, or in a coding gene's intron, stays with it.
     """
     hits, transcripts = annotated.hits, reference.transcripts
-    eligible = annotated.in_enhancer & (annotated.fate == Fate.RANKED)
+    # ClinVar's word that a variant far from every gene is pathogenic is as good as a catalogued element.
+    stray = annotated.known_pathogenic
+    stray[hits.variant] = False
+    eligible = (annotated.in_enhancer | stray) & (annotated.fate == Fate.RANKED)
     genic = (hits.effect < Effect.INTRON_VARIANT) | ((hits.distance == 0) & transcripts.coding[hits.transcript])
     eligible[hits.variant[genic]] = False
     outside = eligible[hits.variant] & (hits.distance > 0)
