@@ -14,6 +14,8 @@ from analysis.variants.changes import Changes
 from analysis.variants.measures import Measure
 
 _MISSING = 0xFFFF
+_ANY_REGION = frozenset({Measure.CADD, Measure.SPLICEAI})
+"""A table with any other predictor lists coding variants only, so the rest are not looked up in it."""
 CADD_TRACKS, CADD_TRACK_SCALE = ("first", "second", "third"), 100
 """CADD scores all three other bases at every position, so it has a position track for each, in ACGT order."""
 
@@ -69,17 +71,20 @@ class Scores:
     def of(self, key: Array, change: Changes, coding: Array) -> Array:
         """A column for each `Measure`; NaN where there is no score."""
         scores = np.full((len(key), len(Measure)), np.nan, np.float32)
+
+        def keep(rows: Array, measure: Measure, values: Array) -> None:
+            scores[rows, measure] = np.where(np.isnan(values), scores[rows, measure], values)
+
         if self.remm:
             # The paper's rule: the highest among the bases replaced or deleted, or the two that flank an insertion.
             insertion = change.start0 == change.end
             scores[:, Measure.REMM] = self.remm.highest(change.start0 + 1 - insertion, change.end + insertion)
         for table in self._tables:
             measures = _measures_in(table.dtype)
-            rows = np.flatnonzero(coding | (measures in ([Measure.SPLICEAI], [Measure.CADD])))
+            rows = np.flatnonzero(coding | _ANY_REGION.issuperset(measures))
             found, values = table.lookup(key[rows])
             for measure in measures:
-                decoded = _decode(measure, values, found)
-                scores[rows, measure] = np.where(np.isnan(decoded), scores[rows, measure], decoded)
+                keep(rows, measure, _decode(measure, values, found))
         for folder in self.cadd_folders:
             snv = np.flatnonzero((change.growth == 0) & (change.end - change.start0 == 1))
             ref, alt = (
@@ -87,6 +92,5 @@ class Scores:
             )
             for index, name in enumerate(CADD_TRACKS):
                 rows = snv[cadd_track_of(ref, alt) == index]
-                phred = PositionTrack(folder / name).at(change.end[rows]) * CADD_TRACK_SCALE
-                scores[rows, Measure.CADD] = np.where(np.isnan(phred), scores[rows, Measure.CADD], phred)
+                keep(rows, Measure.CADD, PositionTrack(folder / name).at(change.end[rows]) * CADD_TRACK_SCALE)
         return scores

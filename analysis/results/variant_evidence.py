@@ -38,6 +38,10 @@ class VariantEvidence:
 
     def __post_init__(self) -> None:
         self._chromosome = chromosome_kinds(self.annotated.variants.locus, self.reference.assembly)
+        samples, proband = self.family.samples, self.family.proband
+        self._parent_columns = [
+            samples.index(name) if name in samples else None for name in (proband.father, proband.mother)
+        ]
 
     def of(self, hit: int) -> dict[str, Any]:
         hits, transcripts = self.ranking.hits, self.reference.transcripts
@@ -87,9 +91,8 @@ class VariantEvidence:
         return {"sample": person.id, "relation": self.family.relation(person), "genotype": genotype, **counts}
 
     def _parents(self, variant: int) -> tuple[int, int]:
-        columns = (self.family.index.get(name, -1) for name in (self.family.proband.father, self.family.proband.mother))
         state = self.annotated.variants.calls.state[variant]
-        father, mother = (int(state[c]) if 0 <= c < self.family.sequenced else MISSING for c in columns)
+        father, mother = (MISSING if column is None else int(state[column]) for column in self._parent_columns)
         return father, mother
 
     def _single_copy(self, variant: int) -> bool:
@@ -150,8 +153,7 @@ class VariantEvidence:
         calls, chromosome = variants.calls, self._chromosome[variant]
         state, depth = calls.state[variant, 0], calls.depth[variant, 0]
         ref_reads, alt_reads = calls.ref_reads[variant, 0], calls.alt_reads[variant, 0]
-        parents = [self.family.index.get(name) for name in (self.family.proband.father, self.family.proband.mother)]
-        parent_depths = calls.depth[variant, [c for c in parents if c is not None and c < self.family.sequenced]]
+        parent_depths = calls.depth[variant, [column for column in self._parent_columns if column is not None]]
         checks = {
             f"Failed the caller's filter ({variants.caller_filter[variant][:40]})": variants.caller_filter[variant],
             "REF differs from the reference genome": self.annotated.wrong_ref[variant],

@@ -3,7 +3,8 @@
 import csv
 
 from analysis.reference.build import Job
-from analysis.reference.importers.reading import genes_named, read_frame, save_gene_notes
+from analysis.reference.importers.gene_ids import genes_named, save_gene_notes
+from analysis.reference.importers.reading import read_frame
 
 _COLUMNS = {"DISEASE LABEL": "disease", "MOI": "inheritance", "CLASSIFICATION": "validity"}
 

@@ -11,8 +11,9 @@ from analysis.phenotype.diseases import LINK_TYPES, Diseases, Inheritance
 from analysis.phenotype.ontology import Ontology
 from analysis.phenotype.search import TermSearch, words_of
 from analysis.reference.build import Job
+from analysis.reference.importers.gene_ids import genes_named, genes_with_entrez
 from analysis.reference.importers.obo import ancestor_matrix, information_of, read_obo
-from analysis.reference.importers.reading import genes_named, genes_with_entrez, read_frame
+from analysis.reference.importers.reading import read_frame
 from analysis.reference.storage import save
 
 ANNOTATION_COLUMNS = ["database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"]

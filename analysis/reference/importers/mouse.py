@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.reference.build import Job
+from analysis.reference.importers.gene_ids import genes_with_entrez
 from analysis.reference.importers.organism import write_organism
-from analysis.reference.importers.reading import first_line, genes_with_entrez, naming, read_frame
+from analysis.reference.importers.reading import first_line, naming, read_frame
 
 _IMPC_COLUMNS = ["marker_accession_id", "zygosity", "allele_symbol", "mp_term_id"]
 _IMPC_PLACES = [0, 5, 7, 21]

@@ -13,11 +13,8 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from analysis.columns import Array, objects
+from analysis.columns import Array
 from analysis.errors import InputError, listed
-from analysis.reference.build import Job
-from analysis.reference.genes import NO_GENE, GeneNames, GeneNotes, Genes
-from analysis.reference.storage import load, save
 from analysis.variants.blocks import open_blocks
 from analysis.variants.genome import LENGTHS, MT, Assembly, contig_code, contig_of, position_of
 from analysis.variants.header import Header, read_header
@@ -89,25 +86,6 @@ def first_line(path: Path) -> str:
     """The first that isn't a comment (##)."""
     with naming(path), open_table(path) as table:
         return next((line for line in table.header if not line.startswith("##")), "") or table.first_line()
-
-
-def genes_named(job: Job, names: pd.Series) -> pd.Series:
-    """The gene for each symbol, Ensembl id or HGNC id; `NO_GENE` if unknown."""
-    by_id = pd.to_numeric(names.str.extract(r"^HGNC:(\d+)$")[0])
-    gene = by_id.fillna(names.map(load(GeneNames, job.built["hgnc"]).lookup)).fillna(NO_GENE).astype(np.int64)
-    return gene.where(gene < len(load(Genes, job.built["hgnc"])), NO_GENE)
-
-
-def genes_with_entrez(job: Job, ids: pd.Series) -> pd.Series:
-    known = {str(entrez): gene for gene, entrez in enumerate(load(Genes, job.built["hgnc"]).entrez.tolist()) if entrez}
-    return ids.map(known).fillna(NO_GENE).astype(np.int64)
-
-
-def save_gene_notes(job: Job, notes: pd.Series) -> int:
-    """From a series of JSON values, indexed by gene."""
-    notes = notes[notes.index != NO_GENE]
-    save(job.out, GeneNotes(notes.index.to_numpy(np.int64), objects(notes)))
-    return len(notes)
 
 
 def column_names(table: Table) -> list[str]:

@@ -6,7 +6,8 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from analysis.phenotype.network import Walks
 from analysis.reference.build import Job
-from analysis.reference.importers.reading import genes_named, naming, read_frame, read_frames
+from analysis.reference.importers.gene_ids import genes_named
+from analysis.reference.importers.reading import naming, read_frame, read_frames
 from analysis.reference.storage import save
 
 # As in ExomeWalker (Smedley et al. 2014).

@@ -9,10 +9,11 @@ from analysis.columns import offsets_of
 from analysis.errors import InputError
 from analysis.reference.build import Job
 from analysis.reference.genes import NO_GENE, Transcripts
+from analysis.reference.importers.gene_ids import genes_named
 from analysis.reference.importers.gff import read_gff
 from analysis.reference.importers.mane import Mane
 from analysis.reference.importers.mitochondrion import mitochondrial_genes
-from analysis.reference.importers.reading import contig_codes, genes_named, naming, read_frame, refuse_other_assembly
+from analysis.reference.importers.reading import contig_codes, naming, read_frame, refuse_other_assembly
 from analysis.reference.intervals import Intervals
 from analysis.reference.storage import load, save
 from analysis.variants.genome import MT, POSITION_BITS, contig_code, locus_of

@@ -7,8 +7,9 @@ from functools import reduce
 import pandas as pd
 
 from analysis.reference.build import Job
+from analysis.reference.importers.gene_ids import genes_named
 from analysis.reference.importers.organism import write_organism
-from analysis.reference.importers.reading import genes_named, naming, read_frame
+from analysis.reference.importers.reading import naming, read_frame
 
 _GENE, _TAG, _FISH_NAME = 2, 11, 19
 _PHENOTYPE = (3, 5, 7, 9, 12, 14, 16)
