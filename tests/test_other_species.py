@@ -88,6 +88,14 @@ def test_genes_with_no_disease_rank_through_other_species_and_say_so(rank, relea
     assert [model["species"] for model in outcome.gene("SAMD11")["animal_models"]] == ["fish"]  # not the double mutant
 
 
+def test_a_loose_match_to_an_animal_is_marked_as_distant(rank, release):
+    (model,) = rank([OR4F5], release=release, present=("HP:0001363", "HP:0009778")).gene("OR4F5")["animal_models"]
+    assert {match["label"]: match["close"] for match in model["matches"]} == {
+        "Craniosynostosis": True,
+        "Short thumb": False,
+    }
+
+
 def test_a_neighbour_scores_by_its_seed_and_the_walk(rank, release):
     outcome = rank([NOC2L, "10 123243319 T G"], release=release, present=PFEIFFER)
     share = RESTART * (1 - RESTART) / (1 - (1 - RESTART) ** 2)  # of a walk between two proteins

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.columns import Array
 from analysis.phenotype.diseases import LINK_TYPES, Inheritance
-from analysis.phenotype.matches import Match, best_matches
+from analysis.phenotype.matches import CLOSE_SHARE, Match, best_matches
 from analysis.phenotype.organisms import OrganismScores
 from analysis.phenotype.profile import Profile
 from analysis.ranking.genomiser import Ranking
@@ -100,13 +100,14 @@ class GeneEvidence:
             strict=True,
         )
         ontology = self.release.ontology
+        ideal = dict(zip(self.phenotype.query, self.phenotype.similarity.max(axis=1).tolist(), strict=True))
         return {
             "species": species,
             "score": round(scores.of_gene[gene], 4),
             "model": organism.label[model],
             "matches": [
                 {"term": ontology.id[query], "label": ontology.name[query], "model_term": organism.term_id[term],
-                 "model_label": organism.term_label[term]}
+                 "model_label": organism.term_label[term], "close": bool(value >= CLOSE_SHARE * ideal[query])}
                 for query, term, value in best if value
             ],
         }  # fmt: skip

@@ -36,6 +36,7 @@ _MATCHES = {
     "unexplained": "Unexplained",
 }
 _SPECIES = {"human": "human disease", "mouse": "mouse model", "fish": "zebrafish model", "ppi": "interaction network"}
+_SOURCE_NAMES = "HGNC MANE HPO ClinVar TADs STRING ClinGen ACMG gnomAD ReMM CADD dbNSFP REVEL AlphaMissense SpliceAI"
 _SHOWN_BASES = 8
 
 
@@ -58,6 +59,11 @@ def pattern(name: str) -> str:
 @register.filter
 def species(name: str) -> str:
     return _SPECIES[name]
+
+
+@register.filter
+def source_name(kind: str) -> str:
+    return next((name for name in _SOURCE_NAMES.split() if name.lower() == kind), kind.capitalize())
 
 
 @register.filter
